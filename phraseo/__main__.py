@@ -1,0 +1,6 @@
+"""`python -m phraseo`."""
+
+from phraseo.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,125 @@
+"""Named arrays in one memory-mapped file: the storage of shards, counts, spaces and models."""
+
+import json
+import mmap
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phraseo.errors import PhraseoError
+from phraseo.files import replacing
+
+Array = NDArray[Any]
+MAGIC = b"PHRASEO1"
+ALIGNMENT = 64
+
+
+class Strings:
+    """Strings without newlines, packed so that reading one does not decode the rest.
+
+    >>> words = Strings.of(["bean", "spill"])
+    >>> words[1], words.find("bean"), words.find("pea")
+    ('spill', 0, -1)
+    """
+
+    def __init__(self, text: Array, starts: Array) -> None:
+        self.text, self.starts = text, starts
+        self._text, self._starts = text.data, starts.data
+        self._found: dict[str, int] = {}
+
+    @classmethod
+    def of(cls, strings: Iterable[str]) -> "Strings":
+        text = np.frombuffer("\n".join([*strings, ""]).encode(), np.uint8)
+        return cls(text, np.concatenate([[0], np.flatnonzero(text == 10) + 1]).astype(np.uint32))
+
+    @classmethod
+    def stored(cls, arrays: Mapping[str, Array], name: str) -> "Strings":
+        return cls(arrays[f"{name}.text"], arrays[f"{name}.starts"])
+
+    def arrays(self, name: str) -> dict[str, Array]:
+        return {f"{name}.text": self.text, f"{name}.starts": self.starts}
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def __getitem__(self, index: int) -> str:
+        return str(self._text[self._starts[index] : self._starts[index + 1] - 1], "utf-8")
+
+    def take(self, indexes: Array) -> list[str]:
+        distinct, inverse = np.unique(indexes, return_inverse=True)
+        strings = [self[index] for index in distinct.tolist()]
+        return [strings[index] for index in inverse.ravel().tolist()]
+
+    def tolist(self) -> list[str]:
+        return str(self._text, "utf-8").split("\n")[:-1]
+
+    def find(self, string: str) -> int:
+        """The index of a string among sorted ones, or -1."""
+        if string not in self._found:
+            index = bisect_left(self, string)
+            self._found[string] = index if index < len(self) and self[index] == string else -1
+        return self._found[string]
+
+    def find_all(self, strings: Sequence[str]) -> Array:
+        return np.array([self.find(string) for string in strings], np.int64)
+
+
+def save_arrays(path: Path, arrays: Mapping[str, Array], about: Mapping[str, Any]) -> None:
+    """Write arrays and a JSON description of them, whole or not at all."""
+    layout, size = {}, 0
+    for name, array in arrays.items():
+        layout[name] = (array.dtype.str, array.shape, size)
+        size += _padded(array.nbytes)
+    header = json.dumps({"about": about, "arrays": layout, "size": size}).encode()
+    header = header.ljust(_padded(len(header) + 16) - 16)
+    with replacing(path) as stream:
+        stream.write(MAGIC + len(header).to_bytes(8, "little") + header)
+        for array in arrays.values():
+            stream.write(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)
+            stream.write(bytes(_padded(array.nbytes) - array.nbytes))
+
+
+def load_arrays(path: Path) -> tuple[dict[str, Array], dict[str, Any]]:
+    """Map the arrays of a file, read-only; pages are read as they are touched."""
+    try:
+        with path.open("rb") as stream:
+            memory = mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
+        start = 16 + int.from_bytes(memory[8:16], "little")
+        header = json.loads(memory[16:start])
+        if memory[:8] != MAGIC or len(memory) != start + header["size"]:
+            raise ValueError("wrong size")
+    except (ValueError, FileNotFoundError) as error:
+        raise PhraseoError(f"{path} is missing or damaged. Run 'phraseo check'.") from error
+    arrays = {
+        name: np.ndarray(shape, dtype, memory, start + offset)
+        for name, (dtype, shape, offset) in header["arrays"].items()
+    }
+    return arrays, header["about"]
+
+
+def spread(starts: Array, stops: Array) -> tuple[Array, Array]:
+    """Every index of every range, with the number of the range that it is from.
+
+    >>> spread(np.array([3, 7]), np.array([5, 8]))
+    (array([0, 0, 1]), array([3, 4, 7]))
+    """
+    starts = starts.astype(np.int64, copy=False)
+    sizes = stops - starts
+    owners = np.arange(len(sizes)).repeat(sizes)
+    return owners, np.arange(len(owners)) + (starts - sizes.cumsum() + sizes)[owners]
+
+
+def locate(ordered: Array, wanted: Array) -> Array:
+    """The index of each wanted value in a sorted array, or -1."""
+    if not len(ordered):
+        return np.full(wanted.shape, -1)
+    at = np.minimum(ordered.searchsorted(wanted), len(ordered) - 1)
+    return np.where(ordered[at] == wanted, at, -1)
+
+
+def _padded(size: int) -> int:
+    return -(-size // ALIGNMENT) * ALIGNMENT

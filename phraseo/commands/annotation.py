@@ -1,0 +1,5 @@
+"""Commands for annotation."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands for articles."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands for concordance."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands for corpora."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands for demo."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands for dictionaries."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands for discovery."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands for editing."""
+
+import typer
+
+app = typer.Typer()

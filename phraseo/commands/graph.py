@@ -1,0 +1,5 @@
+"""Commands for graph."""
+
+import typer
+
+app = typer.Typer()

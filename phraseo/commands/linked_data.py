@@ -1,0 +1,5 @@
+"""Commands for linked_data."""
+
+import typer
+
+app = typer.Typer()

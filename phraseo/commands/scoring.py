@@ -1,0 +1,5 @@
+"""Commands for scoring."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands for spaces."""
+
+import typer
+
+app = typer.Typer()

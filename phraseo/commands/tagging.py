@@ -1,0 +1,5 @@
+"""Commands for tagging."""
+
+import typer
+
+app = typer.Typer()

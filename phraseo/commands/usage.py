@@ -1,0 +1,5 @@
+"""Commands for usage."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands for variants."""
+
+import typer
+
+app = typer.Typer()

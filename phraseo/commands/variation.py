@@ -1,0 +1,5 @@
+"""Commands for variation."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands for wordnets."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,1 @@
+"""Columnar corpus shards: reading, dialects, edges, counting and matching."""

@@ -1,0 +1,171 @@
+"""Users' files: finding, decompressing, decoding, fingerprinting and replacing them."""
+
+import io
+import json
+import os
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+from uuid import uuid4
+
+from phraseo.errors import InputError
+
+PathLike = str | os.PathLike[str]
+COMPRESSED = (".gz", ".zst", ".xz", ".bz2")
+MAX_LINE_BYTES = 16 << 20
+MAX_EXPANSION = 1000
+"""A compressed file may grow this many times over, once it is past `FREE_EXPANSION_BYTES`."""
+FREE_EXPANSION_BYTES = 256 << 20
+
+
+def uncompressed_name(path: Path) -> Path:
+    """`brown.conllu` for `corpus/brown.conllu.zst`."""
+    return Path(path.stem if path.suffix.lower() in COMPRESSED else path.name)
+
+
+def suffix(path: Path) -> str:
+    return uncompressed_name(path).suffix.lower()
+
+
+def stem(path: Path) -> str:
+    return path.resolve().name if path.is_dir() else uncompressed_name(path).stem
+
+
+def existing(path: PathLike) -> Path:
+    found = Path(path).expanduser()
+    if not found.exists():
+        raise InputError.at(path, None, "there is no such file or folder.")
+    return found
+
+
+def gather(paths: PathLike | Iterable[PathLike], suffixes: Collection[str]) -> list[Path]:
+    """The named files, and the files with one of `suffixes` below the named folders."""
+    files: list[Path] = []
+    for path in map(existing, [paths] if isinstance(paths, str | os.PathLike) else paths):
+        if not path.is_dir():
+            files.append(path)
+            continue
+        inside = [
+            file
+            for file in sorted(path.rglob("*"))
+            if suffix(file) in suffixes
+            and file.is_file()
+            and not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
+        ]
+        if not inside:
+            raise InputError.at(path, None, f"this folder has no {' or '.join(suffixes)} file.")
+        files += inside
+    if not files:
+        raise InputError("Name at least one file or folder.")
+    return list(dict.fromkeys(files))
+
+
+def checksum(files: Iterable[Path]) -> str:
+    """A fingerprint of the files' content, whatever their names and order."""
+    import hashlib
+
+    from xxhash import xxh3_128
+
+    digests = []
+    for file in files:
+        with file.open("rb") as stream:
+            digests.append(hashlib.file_digest(stream, xxh3_128).hexdigest())
+    return (
+        digests[0] if len(digests) == 1 else xxh3_128("".join(sorted(digests)).encode()).hexdigest()
+    )
+
+
+class _Checked(io.RawIOBase):
+    """A decompressed stream that names its file when it is damaged or grows past the limit."""
+
+    def __init__(self, path: Path) -> None:
+        from xopen import xopen
+
+        self._path = path
+        self._allowance = FREE_EXPANSION_BYTES + MAX_EXPANSION * path.stat().st_size
+        self._stream = xopen(path, "rb", threads=0)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
+        try:
+            size: int = self._stream.readinto(buffer)  # type: ignore[attr-defined]
+        except Exception as error:  # each decompressor raises a class of its own
+            cause = f"the file is cut off or damaged ({error}). Copy or download it again."
+            raise InputError.at(self._path, None, cause) from error
+        self._allowance -= size
+        if self._allowance < 0:
+            cause = f"it expands more than {MAX_EXPANSION} times. Unpack it if that is right."
+            raise InputError.at(self._path, None, cause)
+        return size
+
+    def close(self) -> None:
+        if hasattr(self, "_stream"):
+            self._stream.close()
+        super().close()
+
+
+def open_binary(path: PathLike) -> io.BufferedReader:
+    """Open a plain, .gz, .zst, .xz or .bz2 file."""
+    file = existing(path)
+    if file.is_dir():
+        raise InputError.at(path, None, "this is a folder. Name a file in it.")
+    return io.BufferedReader(_Checked(file), 1 << 16)
+
+
+def undecodable(path: PathLike, line: int | None, error: UnicodeDecodeError) -> InputError:
+    return InputError.at(
+        path,
+        line,
+        f"the text is not {error.encoding.upper()} (byte 0x{error.object[error.start]:02X}). "
+        "Save it as UTF-8, or name its encoding, such as --encoding cp1252 for Western Windows.",
+    )
+
+
+def open_text(path: PathLike, encoding: str | None = None) -> io.TextIOWrapper:
+    """Open as text: in `encoding`, or in the Unicode form that the file's first bytes show."""
+    stream = open_binary(path)
+    try:
+        return io.TextIOWrapper(stream, encoding or json.detect_encoding(stream.peek(4)[:4]))
+    except LookupError:
+        stream.close()
+        raise InputError(f"Unknown encoding '{encoding}'. Try cp1252 or latin-1.") from None
+
+
+def read_lines(path: PathLike, encoding: str | None = None) -> Iterator[str]:
+    """Stream a text file's lines, each with its newline."""
+    number = 0
+    with open_text(path, encoding) as text:
+        try:
+            while line := text.readline(MAX_LINE_BYTES):
+                number += 1
+                if len(line) == MAX_LINE_BYTES:
+                    raise InputError.at(path, number, "the line is longer than 16 MB.")
+                yield line.removeprefix("\ufeff")
+        except UnicodeDecodeError as error:
+            line_number = number + 1 + error.object.count(b"\n", 0, error.start)
+            raise undecodable(path, line_number, error) from None
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[IO[bytes]]:
+    """Write a file that appears whole or not at all."""
+    target = Path(path).expanduser()
+    if target.exists() and not target.is_file():  # a pipe or a device cannot be replaced
+        with target.open("wb") as stream:
+            yield stream
+        return
+    target = target.resolve()
+    if not target.parent.is_dir():
+        raise InputError.at(path, None, "its folder does not exist.")
+    partial = target.with_name(f".{target.name}.{uuid4().hex[:8]}.partial")
+    try:
+        with partial.open("wb") as stream:
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)

@@ -1,0 +1,174 @@
+"""Tables as people save them: CSV, TSV or xlsx, with or without a title and a header."""
+
+import csv
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+from zipfile import BadZipFile, ZipFile
+
+from phraseo.errors import InputError
+from phraseo.files import FREE_EXPANSION_BYTES, PathLike, existing, read_lines, suffix
+from phraseo.model.text import key, unguard_formula
+
+EXPRESSION = ("expression", "form", "entry", "headword", "idiom", "phrase", "mwe", "lemma")
+"""Headings of the column that holds expressions."""
+HEADER_ROWS = 20
+Cells = tuple[int, list[str]]
+
+
+@dataclass(frozen=True)
+class Row:
+    """A row's cells by column name. A column that the table lacks reads as empty."""
+
+    file: Path
+    line: int
+    cells: dict[str, str]
+
+    def __getitem__(self, column: str) -> str:
+        return self.cells.get(column, "")
+
+    def error(self, cause: str) -> InputError:
+        return InputError.at(self.file, self.line, cause)
+
+    def number(self, column: str) -> float:
+        """A finite number. A decimal comma is read, unless it could be a thousands mark."""
+        text = self[column].replace("−", "-")
+        whole, comma, decimals = text.partition(",")
+        if comma and len(decimals) == 3 and whole.lstrip("-") != "0":
+            raise self.error(f"the {column} '{text}' is ambiguous. Write it without a comma.")
+        try:
+            if abs(value := float(text.replace(",", "."))) < float("inf"):
+                return value
+        except ValueError:
+            pass
+        raise self.error(f"the {column} '{text}' is not a number.")
+
+
+def read_table(
+    path: PathLike,
+    columns: Mapping[str, Collection[str]],
+    required: int = 1,
+    encoding: str | None = None,
+) -> Iterator[Row]:
+    """Stream the rows of a table.
+
+    `columns` gives each known column's name and its other headings; the first `required` must be
+    there. Other columns are kept under their own headings, as keys. A table with no header is
+    read in the order of `columns`.
+    """
+    file = existing(path)
+    names = {key(heading): name for name in columns for heading in (name, *columns[name])}
+    needed = list(columns)[:required]
+    read = _sheet(file, names) if suffix(file) == ".xlsx" else _text(file, names, encoding)
+    rows = ((line, cells) for line, cells in read if any(cells))
+    opening = list(islice(rows, HEADER_ROWS))
+    header, titled = list(columns), False
+    for index, (line, cells) in enumerate(opening):
+        headings = [key(cell) for cell in cells]
+        found = [names.get(heading, heading) for heading in headings]
+        if set(needed) <= set(found) and (index == 0 or _widest(cells, opening)):
+            header, opening, titled = _distinct(headings, found), opening[index + 1 :], True
+            break
+        if index == 0 and len(set(found) & set(columns)) > 1:
+            missing = next(name for name in needed if name not in found)
+            raise InputError.at(file, line, f"the header has no column named '{missing}'.")
+    for line, cells in chain(opening, rows):
+        if any(cells[len(header) :]) and titled:
+            cause = f"{len(cells)} cells under {len(header)} headings. Quote cells with separators."
+            raise InputError.at(file, line, cause)
+        row = Row(file, line, dict(zip(header, cells, strict=False)))
+        if missing := next((name for name in needed if not row[name]), ""):
+            raise row.error(f"the {missing} is missing. The columns are: {', '.join(header)}.")
+        yield row
+
+
+def _widest(cells: list[str], opening: list[Cells]) -> bool:
+    """Whether a row below the first can be a header: no earlier row has as many cells."""
+    earlier = opening[: next(i for i, (_, row) in enumerate(opening) if row is cells)]
+    width = sum(map(bool, cells))
+    return all(sum(map(bool, row)) < width for _, row in earlier) or len(earlier) < 3
+
+
+def _distinct(headings: list[str], found: list[str]) -> list[str]:
+    """Give a name to the column that has it as its heading, or else to the first that fits."""
+    header: list[str] = []
+    for heading, name in zip(headings, found, strict=True):
+        taken = name in header or (
+            name != heading and key(name) in headings and key(name) != heading
+        )
+        header.append(name if not taken else heading if heading not in header else f"{heading} 2")
+    return header
+
+
+def _text(file: Path, names: Collection[str], encoding: str | None) -> Iterator[Cells]:
+    lines = read_lines(file, encoding)
+    opening = list(islice(lines, 200))
+    if opening and opening[0].lower().startswith("sep="):  # Excel's own hint
+        opening[0] = "\n"
+    separator = _separator(opening, names, suffix(file))
+    # Tab-separated files are rarely quoted, so a quote there counts only around a whole cell.
+    quoted = separator != "\t" or all(_quotes_balance(line) for line in opening)
+    reader = csv.reader(
+        chain(opening, lines),
+        delimiter=separator,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        skipinitialspace=separator != "\t",
+        strict=separator == "\t",
+    )
+    line = 1
+    try:
+        for cells in reader:
+            if reader.line_num - line > 50:
+                raise InputError.at(file, line, "a quote opens here and does not close.")
+            yield line, [unguard_formula(cell.strip()) for cell in cells]
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError.at(file, line, f"the row cannot be read: {error}.") from None
+
+
+def _quotes_balance(line: str) -> bool:
+    cells = line.rstrip("\n").split("\t")
+    return all(cell.endswith('"') for cell in cells if cell.startswith('"'))
+
+
+def _separator(opening: list[str], names: Collection[str], ending: str) -> str:
+    """The separator under which a header shows most known columns; else the one on every line."""
+    filled = [line for line in opening if line.strip()]
+
+    def headings(separator: str) -> int:
+        rows = (line.split(separator) for line in filled[:HEADER_ROWS] if separator in line)
+        return max(
+            (sum(key(cell.strip('" \n')) in names for cell in row) for row in rows), default=0
+        )
+
+    if headings(best := max("\t,;|", key=headings)):
+        return best
+    candidates = "\t;," if ending == ".csv" else "\t"
+    return next((each for each in candidates if all(each in line for line in filled)), "\t")
+
+
+def _sheet(file: Path, names: Collection[str]) -> Iterator[Cells]:
+    """The first sheet with a known heading, or else the first sheet."""
+    from openpyxl import load_workbook
+
+    try:
+        with ZipFile(file) as archive:
+            if sum(member.file_size for member in archive.infolist()) > 4 * FREE_EXPANSION_BYTES:
+                raise InputError.at(file, None, "the workbook is over 1 GB unpacked. Use CSV.")
+        book = load_workbook(file, read_only=True, data_only=True)
+    except (BadZipFile, KeyError, ValueError, SyntaxError, OSError) as error:
+        raise InputError.at(file, None, f"this is not an xlsx workbook ({error}).") from None
+    try:
+        headed = (
+            sheet
+            for sheet in book.worksheets
+            for row in sheet.iter_rows(max_row=HEADER_ROWS, values_only=True)
+            if any(key(str(cell)) in names for cell in row)
+        )
+        sheet = next(headed, book.worksheets[0])
+        sheet.reset_dimensions()
+        for line, row in enumerate(sheet.iter_rows(values_only=True), 1):
+            yield line, ["" if cell is None else str(cell).strip() for cell in row]
+    finally:
+        book.close()

@@ -1,0 +1,45 @@
+"""The public `Lexicon`, put together from one class for each topic."""
+
+from phraseo.lexicon.accounts import Accounts
+from phraseo.lexicon.annotation import Annotation
+from phraseo.lexicon.articles import Articles
+from phraseo.lexicon.care import Care
+from phraseo.lexicon.concordance import Concordance
+from phraseo.lexicon.corpora import Corpora
+from phraseo.lexicon.dictionaries import Dictionaries
+from phraseo.lexicon.discovery import Discovery
+from phraseo.lexicon.editing import Editing
+from phraseo.lexicon.graph import Graph
+from phraseo.lexicon.linked_data import LinkedData
+from phraseo.lexicon.scoring import Scoring
+from phraseo.lexicon.search import Search
+from phraseo.lexicon.spaces import Spaces
+from phraseo.lexicon.tagging import Tagging
+from phraseo.lexicon.usage import Usage
+from phraseo.lexicon.variants import Variants
+from phraseo.lexicon.variation import Variation
+from phraseo.lexicon.wordnets import Wordnets
+
+
+class Lexicon(
+    Care,
+    Articles,
+    Discovery,
+    Variation,
+    Annotation,
+    Search,
+    Graph,
+    LinkedData,
+    Dictionaries,
+    Tagging,
+    Usage,
+    Accounts,
+    Scoring,
+    Variants,
+    Concordance,
+    Spaces,
+    Wordnets,
+    Editing,
+    Corpora,
+):
+    """A lexicon folder: `Lexicon("en")` opens one, and `Lexicon.create("en", "en")` makes one."""

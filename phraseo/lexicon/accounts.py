@@ -1,0 +1,7 @@
+"""Accounts."""
+
+from phraseo.lexicon.sources import Sources
+
+
+class Accounts(Sources):
+    pass

@@ -1,0 +1,7 @@
+"""Annotation."""
+
+from phraseo.lexicon.sources import Sources
+
+
+class Annotation(Sources):
+    pass

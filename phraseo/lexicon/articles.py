@@ -1,0 +1,7 @@
+"""Articles."""
+
+from phraseo.lexicon.sources import Sources
+
+
+class Articles(Sources):
+    pass

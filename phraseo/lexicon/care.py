@@ -1,0 +1,7 @@
+"""Care."""
+
+from phraseo.lexicon.sources import Sources
+
+
+class Care(Sources):
+    pass

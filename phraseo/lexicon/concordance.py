@@ -1,0 +1,7 @@
+"""Concordance."""
+
+from phraseo.lexicon.sources import Sources
+
+
+class Concordance(Sources):
+    pass

@@ -1,0 +1,7 @@
+"""Corpora."""
+
+from phraseo.lexicon.sources import Sources
+
+
+class Corpora(Sources):
+    pass

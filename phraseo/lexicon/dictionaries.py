@@ -1,0 +1,7 @@
+"""Dictionaries."""
+
+from phraseo.lexicon.sources import Sources
+
+
+class Dictionaries(Sources):
+    pass

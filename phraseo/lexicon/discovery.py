@@ -1,0 +1,7 @@
+"""Discovery."""
+
+from phraseo.lexicon.sources import Sources
+
+
+class Discovery(Sources):
+    pass

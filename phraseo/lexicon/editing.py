@@ -1,0 +1,7 @@
+"""Editing."""
+
+from phraseo.lexicon.sources import Sources
+
+
+class Editing(Sources):
+    pass

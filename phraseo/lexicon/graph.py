@@ -1,0 +1,7 @@
+"""Graph."""
+
+from phraseo.lexicon.sources import Sources
+
+
+class Graph(Sources):
+    pass

@@ -1,0 +1,7 @@
+"""LinkedData."""
+
+from phraseo.lexicon.sources import Sources
+
+
+class LinkedData(Sources):
+    pass

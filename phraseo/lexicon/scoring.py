@@ -1,0 +1,7 @@
+"""Scoring."""
+
+from phraseo.lexicon.sources import Sources
+
+
+class Scoring(Sources):
+    pass

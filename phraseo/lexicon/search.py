@@ -1,0 +1,7 @@
+"""Search."""
+
+from phraseo.lexicon.sources import Sources
+
+
+class Search(Sources):
+    pass

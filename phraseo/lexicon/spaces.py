@@ -1,0 +1,7 @@
+"""Spaces."""
+
+from phraseo.lexicon.sources import Sources
+
+
+class Spaces(Sources):
+    pass

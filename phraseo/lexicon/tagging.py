@@ -1,0 +1,7 @@
+"""Tagging."""
+
+from phraseo.lexicon.sources import Sources
+
+
+class Tagging(Sources):
+    pass

@@ -1,0 +1,7 @@
+"""Usage."""
+
+from phraseo.lexicon.sources import Sources
+
+
+class Usage(Sources):
+    pass

@@ -1,0 +1,7 @@
+"""Variants."""
+
+from phraseo.lexicon.sources import Sources
+
+
+class Variants(Sources):
+    pass

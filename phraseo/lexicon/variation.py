@@ -1,0 +1,7 @@
+"""Variation."""
+
+from phraseo.lexicon.sources import Sources
+
+
+class Variation(Sources):
+    pass

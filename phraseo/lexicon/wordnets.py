@@ -1,0 +1,7 @@
+"""Wordnets."""
+
+from phraseo.lexicon.sources import Sources
+
+
+class Wordnets(Sources):
+    pass

@@ -1,0 +1,1 @@
+"""Published measures, as pure functions over arrays."""

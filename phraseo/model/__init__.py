@@ -1,0 +1,1 @@
+"""Plain values: entries, components, constraints, and the analysis of typed forms."""

@@ -1,0 +1,124 @@
+"""An entry: a small dependency tree with senses, constraints and links."""
+
+from dataclasses import dataclass
+
+CATEGORIES = (
+    "VID",
+    "LVC.full",
+    "LVC.cause",
+    "VPC.full",
+    "VPC.semi",
+    "IRV",
+    "MVC",
+    "IAV",
+    "adjective-noun",
+    "collocation",
+)
+STATUSES = ("candidate", "draft", "approved", "rejected")
+STRENGTHS = ("required", "usual", "allowed", "rare", "forbidden")
+SLOTS = ("any", "person", "thing", "clause", "self")
+LINK_KINDS = ("variant", "synonym", "antonym", "translation")
+VARIANT_KINDS = ("usual", "regional", "wordplay", "error", "truncation")
+
+
+@dataclass(frozen=True)
+class Component:
+    """One syntactic word of an entry, in the terms of Universal Dependencies.
+
+    A contraction is two components: *alla* is `a` with the form "alla", then `il` with no form.
+    """
+
+    form: str
+    lemma: str
+    """A key, as `text.key` makes it."""
+    upos: str
+    head: int | None = None
+    """The index of its head; None for the root, and for every word of a flat entry."""
+    relation: str = "dep"
+    features: str = ""
+    """As in CoNLL-U: `Number=Plur`, `Definite=Def`, `Reflex=Yes`, `Polarity=Neg`."""
+    alternatives: tuple[str, ...] = ()
+    """Other lemmas that can stand here: `lose` in *keep/lose one's cool*."""
+    optional: bool = False
+    slot: str | None = None
+    """What fills an open slot, from `SLOTS`. `self` is bound to the subject, as *one's* is."""
+
+    def feature(self, name: str) -> str | None:
+        return dict(pair.split("=", 1) for pair in self.features.split("|") if pair).get(name)
+
+
+@dataclass(frozen=True)
+class Constraint:
+    """What an editor states about one value of one dimension: the passive is forbidden."""
+
+    dimension: str
+    value: str
+    strength: str
+    component: int | None = None
+    """The component that it is about; None for the one that the dimension usually concerns."""
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Example:
+    text: str
+    locus: str = ""
+    """Where it is from, such as a corpus and a sentence id."""
+
+
+@dataclass(frozen=True)
+class Sense:
+    definition: str = ""
+    labels: tuple[str, ...] = ()
+    examples: tuple[Example, ...] = ()
+    synsets: tuple[str, ...] = ()
+    """Synset ids, which stay meaningful when the wordnet is removed and imported again."""
+    source: str = ""
+    """The name of the import that brought it; empty for an editor's own."""
+    citation: str = ""
+    licence: str = ""
+    frame: str = ""
+    category: str | None = None
+    constraints: tuple[Constraint, ...] = ()
+    id: str = ""
+
+
+@dataclass(frozen=True)
+class Link:
+    """A link to another entry. A `variant` link says that this entry is a variant of that one."""
+
+    kind: str
+    target: str
+    variant_kind: str | None = None
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Entry:
+    """An entry, or an analysed expression that is not one yet, which has no `id`."""
+
+    form: str
+    language: str
+    components: tuple[Component, ...]
+    category: str | None = None
+    status: str = "draft"
+    senses: tuple[Sense, ...] = ()
+    constraints: tuple[Constraint, ...] = ()
+    examples: tuple[Example, ...] = ()
+    links: tuple[Link, ...] = ()
+    note: str = ""
+    flat_reason: str | None = None
+    """Why it has no tree, if it has none."""
+    bare: bool = False
+    """Whether it is a bare lemma pair (`break ice`), which says nothing of determiner or number."""
+    id: str = ""
+    revision: int = 0
+
+    @property
+    def root(self) -> int | None:
+        """The index of the head word; None for a flat entry."""
+        roots = (i for i, part in enumerate(self.components) if part.relation == "root")
+        return next(roots, None)
+
+    def dependents(self, head: int) -> list[int]:
+        return [i for i, part in enumerate(self.components) if part.head == head]

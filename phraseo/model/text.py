@@ -1,0 +1,40 @@
+"""One key for the ways that a word can be typed, and text that stays text."""
+
+import re
+import unicodedata
+
+_SPELLINGS = str.maketrans(
+    dict.fromkeys("’‘ʼ`´\x92", "'")
+    | dict.fromkeys("‐‑", "-")
+    | dict.fromkeys("\u00ad\u200b\ufeff\x00", "")
+    | {"_": " "}
+)
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+
+def key(text: str) -> str:
+    """Lower case, composed accents, straight apostrophes and single spaces.
+
+    >>> key("Pull_One’s  Leg")
+    "pull one's leg"
+    """
+    if text.isascii() and text.isalnum():
+        return text.lower()
+    return (
+        " ".join(unicodedata.normalize("NFC", text.translate(_SPELLINGS).lower()).split()) or text
+    )
+
+
+def printable(text: str) -> str:
+    """Text without the control characters that a terminal would obey."""
+    return _CONTROLS.sub("\ufffd", text)
+
+
+def guard_formula(cell: str) -> str:
+    """Put an apostrophe before a cell that a spreadsheet would run."""
+    return f"'{cell}" if _FORMULA.match(cell) else cell
+
+
+def unguard_formula(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
