@@ -1,6 +1,6 @@
 """An entry: a small dependency tree with senses, constraints and links."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 CATEGORIES = (
     "VID",
@@ -113,6 +113,8 @@ class Entry:
     """Whether it is a bare lemma pair (`break ice`), which says nothing of determiner or number."""
     id: str = ""
     revision: int = 0
+    sources: tuple[str, ...] = field(default=(), compare=False)
+    """The names of the imports that list it. The lexicon fills this in."""
 
     @property
     def root(self) -> int | None:
