@@ -11,7 +11,7 @@ from phraseo.schema.database import Database
 VERSIONS = ("0001",)
 """Alembic's revisions, oldest first. Listed here so that opening a lexicon needs no Alembic."""
 
-TABLE_MODULES = ("sources", "entries", "wordnets", "annotations", "scores", "accounts")
+TABLE_MODULES = ("sources", "entries", "wordnets", "annotations", "scores", "search", "accounts")
 
 
 def all_tables() -> MetaData:
