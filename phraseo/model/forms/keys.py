@@ -1,0 +1,91 @@
+"""The key that makes two forms one entry, and the looser keys that find it."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice, product
+
+from phraseo.model.entry import Component, Entry
+from phraseo.model.forms.words import Word, split_words
+from phraseo.model.language import Language, language
+
+MAX_SPELLINGS = 16
+"""How many combinations of alternatives and optional words get keys of their own."""
+
+
+def identity(entry: Entry) -> str:
+    """Keeps determiner, number and slots, and does not depend on the analysis."""
+    return identity_of(entry.form, entry.language)
+
+
+def identity_of(form: str, code: str) -> str:
+    """The identity of a typed form, with no analysis.
+
+    >>> identity_of("To pull_sb’s Leg", "en") == identity_of("pull someone's leg", "en")
+    True
+    """
+    rules = language(code)
+    words = ((word, "/".join(sorted(_spellings(word, rules)))) for word in split_words(form, rules))
+    return " ".join(f"({text})" if word.optional else text for word, text in words)
+
+
+def lookup_keys(entry: Entry) -> list[str]:
+    """Keys from strict to loose. The first is the identity; the others start with their level.
+
+    1. the typed words, for each choice of alternatives and optional words, without hyphens
+    2. the same with the verb's lemma
+    3. the same with any possessive, and without open slots
+    4. lemmas
+    5. lemmas without determiners, possessives and negation
+    """
+    rules = language(entry.language)
+    typed = [
+        [*_spellings(word, rules), *[""] * word.optional] for word in split_words(entry.form, rules)
+    ]
+    levels = [typed] + [
+        [_choices(part, level, rules) for part in entry.components] for level in (2, 3, 4, 5)
+    ]
+    keys = [identity(entry)]
+    for level, choices in enumerate(levels, 1):
+        keys += (f"{level}:{text}" for text in _combinations(choices))
+    return list(dict.fromkeys(keys))
+
+
+def _spellings(word: Word, rules: Language) -> list[str]:
+    if word.slot:
+        return [_slot_name(word.slot, word.possessive)]
+    return [_plain(choice, rules) for choice in (word.key, *word.alternatives)]
+
+
+def _plain(word: str, rules: Language) -> str:
+    """*An* is *a*, where an article has no gender or number to tell."""
+    if word in rules.article_before and "Number" not in rules.function_words[word][0].features:
+        return rules.function_words[word][0].lemma
+    return word
+
+
+def _slot_name(kind: str, possessive: bool) -> str:
+    return f"<{kind}'s>" if possessive else f"<{kind}>"
+
+
+def _choices(part: Component, level: int, rules: Language) -> list[str]:
+    possessive = part.feature("Poss") == "Yes" or part.relation == "nmod:poss" and bool(part.slot)
+    if level >= 3 and possessive:
+        return ["" if level == 5 else "<'s>"]
+    if part.slot:
+        reflexive = part.slot == "self" and not possessive
+        shown = reflexive or (level == 2 and part.form)
+        text = _slot_name(part.slot, possessive) if shown else ""
+    elif part.feature("Reflex") == "Yes":
+        text = _slot_name("self", False)
+    elif level == 5 and (part.upos == "DET" or part.feature("Polarity") == "Neg"):
+        text = ""
+    elif level < 4 and part.upos == "NOUN" and part.feature("Number") == "Plur":
+        text = f"{part.lemma}+"
+    else:
+        text = _plain(part.lemma, rules)
+    return [text, *part.alternatives, *[""] * part.optional]
+
+
+def _combinations(choices: Sequence[Sequence[str]]) -> Iterator[str]:
+    for words in islice(product(*choices), MAX_SPELLINGS):
+        if text := " ".join(" ".join(words).replace("-", " ").split()):
+            yield text

@@ -1,0 +1,140 @@
+"""A typed form, cut into syntactic words. Only the language's file has a say in this."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from phraseo.errors import InputError
+from phraseo.model.language import Language
+from phraseo.model.text import key, printable
+
+MAX_CHARACTERS = 300
+MAX_WORDS = 40
+
+_PIECES = re.compile(
+    r"\.\.\.|[…()\[\],;:!?]|[^\s…()\[\],;:!?\"“”„«»]+?(?=\.\.\.|[\s…()\[\],;:!?\"“”„«»]|$)"
+)
+_ELISION = re.compile(r"(\w+['’‘ʼ`´])(\w.*)")
+
+
+@dataclass
+class Word:
+    """A component in the making."""
+
+    form: str
+    key: str
+    alternatives: tuple[str, ...] = ()
+    optional: bool = False
+    after_comma: bool = False
+    attached: bool = False
+    """Whether it is written as part of the word before: a clitic, or the rest of a contraction."""
+    slot: str | None = None
+    possessive: bool = False
+    upos: str = ""
+    lemma: str = ""
+    features: dict[str, str] = field(default_factory=dict)
+    head: int | None = None
+    relation: str = "dep"
+
+
+def split_words(form: str, language: Language) -> list[Word]:
+    """The words of a form, less punctuation and the *to* of a leading infinitive."""
+    if len(form) > MAX_CHARACTERS:
+        raise InputError(
+            f"'{printable(form[:40])}…' is too long for an expression: "
+            f"the limit is {MAX_CHARACTERS} characters."
+        )
+    words: list[Word] = []
+    optional = after_comma = False
+    text = re.sub(r"\s*/\s*", "/", unicodedata.normalize("NFC", form).replace("_", " "))
+    for piece in _PIECES.findall(text):
+        if piece in "([)]":
+            optional = piece in "(["
+        elif piece in ",;:!?":
+            after_comma = True
+        elif piece in ("…", "...") or any(letter.isalnum() or letter == "&" for letter in piece):
+            for word in _syntactic_words(piece, language):
+                word.optional, word.after_comma, after_comma = optional, after_comma, False
+                words.append(word)
+    if not words:
+        raise InputError("The expression has no words. Type one such as 'spill the beans'.")
+    if len(words) > MAX_WORDS:
+        raise InputError(
+            f"'{printable(form[:40])}…' is too long for an expression: "
+            f"the limit is {MAX_WORDS} words."
+        )
+    if _starts_with_marker(words, language):
+        del words[0]
+    if all(word.optional for word in words):
+        words = [replace(word, optional=False) for word in words]
+    return words
+
+
+def _starts_with_marker(words: list[Word], language: Language) -> bool:
+    if language.verb_last or len(words) < 3 or words[0].key != language.infinitive_marker:
+        return False
+    verb = words[1].key
+    return not words[1].slot and (
+        verb not in language.function_words
+        or verb in language.content_words.get("VERB NOUN", ())
+        or verb in language.negative_words - {"no"}
+    )
+
+
+def _syntactic_words(piece: str, language: Language) -> Iterator[Word]:
+    while (elided := _ELISION.fullmatch(piece)) and (
+        key(elided[1]) in language.function_words or key(elided[1]) in language.contractions
+    ):
+        yield from _syntactic_words(elided[1], language)
+        piece = elided[2]
+    choices = [piece]
+    if not any(letter.isdigit() for letter in piece):
+        choices = [choice for choice in piece.split("/") if choice.strip(".")] or choices
+    typed = choices[0] if piece == "..." else choices[0].rstrip(".")
+    first, *others = (_undotted(choice) for choice in choices)
+    for possessive, slots in ((True, language.possessive_slots), (False, language.slots)):
+        if kinds := {kind for kind in slots if slots[kind] & {first, *others}}:
+            kind = kinds.pop() if len(kinds) == 1 else "any"
+            yield Word("/".join([typed, *choices[1:]]), first, slot=kind, possessive=possessive)
+            return
+    host, *rest = _parts(first, language)
+    yield Word(typed, host, tuple(_parts(other, language)[0] for other in others))
+    for part in rest:
+        slot = "self" if part in language.slots.get("self", ()) else None
+        yield Word("", part, attached=True, slot=slot)
+
+
+def _undotted(word: str) -> str:
+    return key(word).replace(".'", "'").rstrip(".") or key(word)
+
+
+def _parts(word: str, language: Language) -> list[str]:
+    if word in language.contractions:
+        return language.contractions[word].split()
+    if "'" in word[1:]:
+        host, _, ending = word.rpartition("'")
+        for stem, tail in ((host, f"-'{ending}"), (host[:-1], f"-{host[-1]}'{ending}")):
+            if stem and tail in language.contractions:
+                return [stem, language.contractions[tail]]
+        if f"'{ending}" in language.genitive_endings and (ending or host.endswith("s")):
+            return [host, f"'{ending}"]
+    return _without_clitics(word, language) or [word]
+
+
+def _without_clitics(word: str, language: Language) -> list[str] | None:
+    """*farcela* is `fare`, `ce` and `la`."""
+    for end in range(3, len(word) - 1) if language.clitics else ():
+        host, tail = word[:end], word[end:]
+        ending = max(filter(host.endswith, language.clitic_hosts), key=len, default=None)
+        if ending is None or not _is_host(host, ending):
+            continue
+        for cut in range(len(tail), 1, -1):
+            clitics = [clitic for clitic in (tail[:cut], tail[cut:]) if clitic]
+            if language.clitics.issuperset(clitics):
+                return [host.removesuffix(ending) + language.clitic_hosts[ending], *clitics]
+    return None
+
+
+def _is_host(host: str, ending: str) -> bool:
+    return bool(host and ending)

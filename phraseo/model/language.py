@@ -1,0 +1,129 @@
+"""What Phraseo knows of a language without a corpus: its file in data/languages."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from importlib.resources import files
+from typing import Any
+
+from phraseo.model.reading import Reading
+
+Words = frozenset[str]
+Table = Mapping[str, Words]
+
+
+def feature_values(features: str) -> dict[str, str]:
+    return dict(pair.split("=", 1) for pair in features.split("|") if "=" in pair)
+
+
+def feature_text(values: Mapping[str, str]) -> str:
+    return "|".join(f"{name}={value}" for name, value in sorted(values.items()) if value)
+
+
+@dataclass(frozen=True)
+class Language:
+    """Every word is a key. A language with no file has empty lists; docs/forms.md explains each."""
+
+    code: str
+    name: str = ""
+    verb_last: bool = False
+    adjective_first: bool = True
+    postpositions: bool = False
+    capital_nouns: bool = False
+    noun_compounds: bool = False
+    infinitive_marker: str = ""
+    infinitive_endings: Words = frozenset()
+    copula: str = ""
+    genitive_endings: Words = frozenset()
+    light_verbs: Words = frozenset()
+    action_noun_endings: Words = frozenset()
+    action_nouns: Words = frozenset()
+    negative_words: Words = frozenset()
+    """Words that negate a clause: *not*, *never*, *nobody*, *hardly*."""
+    particles: Words = frozenset()
+    adverbial_particles: Words = frozenset()
+    noun_prepositions: Words = frozenset()
+    fixed_prepositions: Words = frozenset()
+    intransitive_verbs: Words = frozenset()
+    linking_verbs: Words = frozenset()
+    causative_verbs: Words = frozenset()
+    placing_verbs: Words = frozenset()
+    clitics: Words = frozenset()
+    function_words: Mapping[str, tuple[Reading, ...]] = field(default_factory=dict)
+    content_words: Table = field(default_factory=dict)
+    slots: Table = field(default_factory=dict)
+    possessive_slots: Table = field(default_factory=dict)
+    indirect_slots: Words = frozenset()
+    governed: Table = field(default_factory=dict)
+    phrasal: Table = field(default_factory=dict)
+    endings: Table = field(default_factory=dict)
+    genders: Table = field(default_factory=dict)
+    contractions: Mapping[str, str] = field(default_factory=dict)
+    clitic_hosts: Mapping[str, str] = field(default_factory=dict)
+    inflections: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    article_before: Mapping[str, str] = field(default_factory=dict)
+
+    def _having(self, feature: str) -> Words:
+        return frozenset(
+            word
+            for form, readings in self.function_words.items()
+            for reading in readings
+            if feature in reading.features.split("|")
+            for word in (form, reading.lemma)
+        )
+
+    @cached_property
+    def articles(self) -> Words:
+        """Forms and lemmas alike, as in the lists below."""
+        return self._having("PronType=Art")
+
+    @cached_property
+    def definite_articles(self) -> Words:
+        return self._having("Definite=Def")
+
+    @cached_property
+    def indefinite_articles(self) -> Words:
+        return self._having("Definite=Ind")
+
+    @cached_property
+    def demonstratives(self) -> Words:
+        return self._having("PronType=Dem")
+
+    @cached_property
+    def possessives(self) -> Words:
+        return self._having("Poss=Yes")
+
+    @cached_property
+    def reflexives(self) -> Words:
+        return self._having("Reflex=Yes")
+
+    @cached_property
+    def relative_pronouns(self) -> Words:
+        return self._having("PronType=Rel")
+
+
+def _setting(name: str, value: Any) -> Any:
+    if name == "function_words":
+        readings: dict[str, tuple[Reading, ...]] = {}
+        for tags, words in value.items():
+            upos, _, features = tags.partition(" ")
+            for word in words.split():
+                form, _, lemma = word.partition(":")
+                reading = Reading(lemma or form, upos, features, 0)
+                readings[form] = (*readings.get(form, ()), reading)
+        return readings
+    kind = Language.__annotations__[name]
+    if kind == Words:
+        return frozenset(word.replace("_", " ") for word in value.split())
+    if kind == Table:
+        return {label: frozenset(words.split()) for label, words in value.items()}
+    return value
+
+
+@cache
+def language(code: str) -> Language:
+    """The language with this BCP 47 tag. `en-gb` uses the file of `en`."""
+    file = files("phraseo") / "data" / "languages" / f"{code.partition('-')[0]}.toml"
+    settings = tomllib.loads(file.read_text("utf-8")) if file.is_file() else {}
+    return Language(code, **{name: _setting(name, value) for name, value in settings.items()})
