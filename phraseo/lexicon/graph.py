@@ -1,7 +1,7 @@
-"""Graph."""
+"""Entries, words and synsets as a graph."""
 
-from phraseo.lexicon.sources import Sources
+from phraseo.lexicon.wordnet_imports import WordnetImports
 
 
-class Graph(Sources):
+class Graph(WordnetImports):
     pass

@@ -1,0 +1,89 @@
+"""Resources that come as a set of files, in a folder or an archive."""
+
+import tarfile
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from lzma import LZMAError
+from pathlib import Path, PurePosixPath
+from zipfile import BadZipFile, ZipFile
+
+from xxhash import xxh3_128
+
+from phraseo.errors import InputError
+from phraseo.files import open_binary, suffix, uncompressed_name, undecodable
+
+MAX_BYTES = 1 << 30
+
+
+@dataclass(frozen=True)
+class Member:
+    location: str
+    """For messages."""
+    content: bytes
+
+    def text(self, encoding: str | None = None) -> str:
+        try:
+            return self.content.decode(encoding or "utf-8-sig")
+        except UnicodeDecodeError as error:
+            line = self.content.count(b"\n", 0, error.start) + 1
+            raise undecodable(self.location, line, error) from None
+        except LookupError:
+            raise InputError(f"Unknown encoding '{encoding}'. Try cp1252 or latin-1.") from None
+
+
+def is_bundle(path: Path) -> bool:
+    return path.is_dir() or suffix(path) in (".zip", ".tar", ".tgz")
+
+
+def read_bundle(path: Path, wanted: Callable[[str], object]) -> dict[str, Member]:
+    """The wanted files at any depth, by their names in lower case."""
+    members: dict[str, Member] = {}
+    room = MAX_BYTES
+    try:
+        for inner, size, read in _listing(path):
+            name = (
+                uncompressed_name(Path(inner)).name if path.is_dir() else PurePosixPath(inner).name
+            )
+            name = name.lower()
+            if name.startswith(".") or not wanted(name):
+                continue
+            if size > room or len(content := read()) > room:
+                raise InputError.at(path, None, "it holds more than 1 GB, which is the limit.")
+            room -= len(content)
+            member = Member(str(path / inner), content)
+            if members.setdefault(name, member).content != content:
+                cause = f"it holds two different files named {name}. Name the folder of one."
+                raise InputError.at(path, None, cause)
+    except (BadZipFile, tarfile.TarError, zlib.error, LZMAError, EOFError, RuntimeError) as error:
+        cause = f"the archive is cut off or damaged ({error}). Copy or download it again."
+        raise InputError.at(path, None, cause) from None
+    return members
+
+
+def fingerprint(members: dict[str, Member]) -> str:
+    """The same for the same files, whether they are packed or not."""
+    digests = sorted(xxh3_128(member.content).digest() for member in members.values())
+    return xxh3_128(b"".join(digests)).hexdigest()
+
+
+def _listing(path: Path) -> Iterator[tuple[str, int, Callable[[], bytes]]]:
+    if path.is_dir():
+        for file in filter(Path.is_file, sorted(path.rglob("*"))):
+            yield file.relative_to(path).as_posix(), file.stat().st_size, partial(_read, file)
+    elif suffix(path) == ".zip":
+        with ZipFile(path) as zipped:
+            for info in zipped.infolist():
+                if not info.is_dir():
+                    yield info.filename, info.file_size, partial(zipped.read, info)
+    else:
+        with open_binary(path) as stream, tarfile.open(fileobj=stream, mode="r|") as tarred:
+            for item in tarred:
+                if item.isfile() and (content := tarred.extractfile(item)):
+                    yield item.name, item.size, content.read
+
+
+def _read(file: Path) -> bytes:
+    with open_binary(file) as stream:
+        return stream.read(MAX_BYTES + 1)
