@@ -1,5 +1,230 @@
-"""Commands for editing."""
+"""Commands that author entries, and that show and undo changes."""
+
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from phraseo.commands.options import (
+    Expression,
+    Format,
+    FormatOption,
+    Language,
+    Limit,
+    open_lexicon,
+)
+from phraseo.commands.output import print_rows, tell
+from phraseo.errors import InputError
+from phraseo.model.entry import CATEGORIES, STATUSES
+from phraseo.model.text import printable
+
+if TYPE_CHECKING:
+    from phraseo.model.entry import Entry
+
 app = typer.Typer()
+
+
+def _option(name: str, help: str, metavar: str = "TEXT") -> Any:
+    return typer.Option(name, help=help, metavar=metavar)
+
+
+Texts = list[str] | None
+Numbers = list[int] | None
+Tree = Annotated[str | None, _option("--tree", "A corrected analysis, as 'add' prints it.")]
+Category = Annotated[str | None, _option("--category", f"One of {', '.join(CATEGORIES)}.")]
+Status = Annotated[str | None, _option("--status", f"One of {', '.join(STATUSES)}.")]
+Note = Annotated[str | None, _option("--note", "An editor's note.")]
+Definition = Annotated[str | None, _option("--definition", "The definition of a sense.")]
+Frame = Annotated[str | None, _option("--frame", "The sense's frame, such as 'sb gives up sth'.")]
+Labels = Annotated[Texts, _option("--label", "A usage label for the sense; repeatable.")]
+Synsets = Annotated[Texts, _option("--synset", "A synset id for the sense; repeatable.")]
+Examples = Annotated[Texts, _option("--example", "An example; repeatable.")]
+Constraints = Annotated[
+    Texts, _option("--constraint", "Such as passive=forbidden or beans:number=plural=required.")
+]
+Links = Annotated[Texts, _option("--link", "Such as 'synonym=give in' or 'variant:regional=...'.")]
+
+
+def _changes(context: typer.Context, *others: str) -> Any:
+    """The options that were given, less the `others`. They are named as the API names them."""
+    return {
+        name: value
+        for name, value in context.params.items()
+        if value not in (None, (), []) and name not in others
+    }
+
+
+def _print_entry(done: str, entry: "Entry") -> None:
+    from phraseo.model.forms import tree_text
+
+    kind = f"{entry.category}, " if entry.category else ""
+    typer.echo(printable(f"{done} '{entry.form}' ({kind}{entry.status}): {entry.id}"))
+    typer.echo(printable(f"  {tree_text(entry)}"))
+    if entry.flat_reason:
+        tell(f"It is a flat entry: {entry.flat_reason.rstrip('.')}. 'edit --tree' gives it a tree.")
+
+
+@app.command()
+def add(
+    context: typer.Context,
+    form: Annotated[str, typer.Argument(help='The form, such as "pull someone\'s leg".')],
+    definition: Definition = None,
+    labels: Labels = None,
+    examples: Examples = None,
+    synsets: Synsets = None,
+    frame: Frame = None,
+    category: Category = None,
+    status: Status = None,
+    constraints: Constraints = None,
+    links: Links = None,
+    note: Note = None,
+    tree: Tree = None,
+    language: Language = None,
+) -> None:
+    """Make an entry from a typed form."""
+    _print_entry("Added", open_lexicon(context).add(**_changes(context)))
+
+
+@app.command()
+def edit(
+    context: typer.Context,
+    expressions: Annotated[Texts, typer.Argument(help="Entries, by form or id.")] = None,
+    form: Annotated[str | None, _option("--form", "A new form, which is analysed afresh.")] = None,
+    tree: Tree = None,
+    category: Category = None,
+    status: Status = None,
+    note: Note = None,
+    sense: Annotated[
+        int | None,
+        _option("--sense", "The sense to change. Without it, --definition adds one.", "N"),
+    ] = None,
+    definition: Definition = None,
+    labels: Labels = None,
+    examples: Examples = None,
+    synsets: Synsets = None,
+    frame: Frame = None,
+    constraints: Constraints = None,
+    links: Links = None,
+    drop_senses: Annotated[Numbers, _option("--drop-sense", "Remove a sense.", "N")] = None,
+    drop_labels: Annotated[Texts, _option("--drop-label", "Remove a label.")] = None,
+    drop_examples: Annotated[Numbers, _option("--drop-example", "Remove an example.", "N")] = None,
+    drop_synsets: Annotated[Texts, _option("--drop-synset", "Remove a synset link.")] = None,
+    drop_constraints: Annotated[
+        Texts, _option("--drop-constraint", "Remove a constraint, such as 'passive'.")
+    ] = None,
+    drop_links: Annotated[Texts, _option("--drop-link", "Remove the link to an entry.")] = None,
+    query: Annotated[
+        str | None, _option("--query", "Edit every entry that a search finds.")
+    ] = None,
+    language: Language = None,
+) -> None:
+    """Change one entry, or several in one step."""
+    changes = _changes(context, "expressions", "query", "language")
+    if not changes or not (expressions or query):
+        raise InputError("Name an entry and a change, as in: edit 'give up' --status approved")
+    lexicon = open_lexicon(context)
+    named = [*(expressions or ()), *(lexicon._search_ids(query) if query else ())]
+    version = lexicon.entries_version()
+    edited = lexicon.edit_all(named, language, **changes)
+    if lexicon.entries_version() == version:
+        tell("Nothing changed: it was so already." if edited else "No entry fits the query.")
+    elif len(edited) == 1:
+        _print_entry("Edited", edited[0])
+    else:
+        typer.echo(f"Edited {len(edited):,} entries. 'phraseo undo' takes that back.")
+
+
+@app.command()
+def remove(
+    context: typer.Context,
+    expressions: Annotated[Texts, typer.Argument(help="Entries, by form or id.")] = None,
+    source: Annotated[str | None, _option("--source", "Remove an import instead.", "NAME")] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Only say what depends on the source.")
+    ] = False,
+    language: Language = None,
+) -> None:
+    """Remove entries, or an imported source. Editors' work outlives a source."""
+    if bool(expressions) == bool(source) or (dry_run and not source):
+        raise InputError("Name either entries to remove, or a source with --source.")
+    lexicon = open_lexicon(context)
+    if not source:
+        named = expressions or []
+        found = {entry.id: entry.form for entry in (lexicon.entry(e, language) for e in named)}
+        with lexicon.change(f"remove {', '.join(found.values())}"):
+            for entry_id in found:
+                lexicon.remove(entry_id)
+        typer.echo(
+            printable(f"Removed {', '.join(found.values())}. 'phraseo undo' takes that back.")
+        )
+        return
+    dependents = lexicon.dependents(source)
+    gone = lexicon.source(source) if dry_run else lexicon.remove_source(source)
+    verb, keeps = ("Would remove", "Would keep") if dry_run else ("Removed", "Kept")
+    typer.echo(printable(f"{verb} the {gone.kind} source '{gone.name}'."))
+    if dependents.removed_entries or dependents.removed_senses:
+        entries, senses = dependents.removed_entries, dependents.removed_senses
+        typer.echo(f"{verb} with it: {entries:,} entries, {senses:,} senses.")
+    if dependents.kept_entries:
+        typer.echo(
+            f"{keeps}: {dependents.kept_entries:,} entries that are edited, in use or in another "
+            f"source; {dependents.kept_senses:,} edited senses."
+        )
+    if dependents.derived:
+        typer.echo(f"Also resting on it: {dependents.derived}.")
+
+
+@app.command()
+def merge(
+    context: typer.Context,
+    kept: Annotated[str, typer.Argument(help="The entry that stays.")],
+    other: Annotated[str, typer.Argument(help="The entry that is merged into it.")],
+    language: Language = None,
+) -> None:
+    """Join two entries. The second one's id leads to the first."""
+    _print_entry("Merged into", open_lexicon(context).merge(kept, other, language))
+
+
+@app.command()
+def split(
+    context: typer.Context,
+    expression: Expression,
+    form: Annotated[str, typer.Argument(help="The form of the entry that takes the senses.")],
+    senses: Annotated[list[int], _option("--sense", "A sense to move; repeatable.", "N")],
+    language: Language = None,
+) -> None:
+    """Move senses of an entry to an entry of their own."""
+    _print_entry("Moved to", open_lexicon(context).split(expression, form, senses, language)[1])
+
+
+@app.command()
+def history(
+    context: typer.Context,
+    expression: Annotated[str | None, typer.Argument(help="An entry; by default, all.")] = None,
+    limit: Limit = 20,
+    format: FormatOption = Format.table,
+    language: Language = None,
+) -> None:
+    """List changes, newest first: who changed what, and when."""
+    changes = open_lexicon(context).history(expression, language, limit=limit)
+    if format is not Format.table or not changes:
+        print_rows(changes, format, empty="Nothing has changed yet. Begin with 'phraseo add'.")
+        return
+    for change in changes:
+        size = f" ({change.entries:,} entries)" if change.entries > 1 else ""
+        undone = " [undone]" if change.undone else ""
+        when = f"{change.when[:16].replace('T', ' ')} UTC"
+        heading = f"{change.change}  {when}  {change.who}  {change.summary}{size}{undone}"
+        lines = (" ".join(difference.split()) for difference in change.differences)
+        typer.echo(printable("\n      ".join((heading, *lines))))
+
+
+@app.command()
+def undo(
+    context: typer.Context,
+    change: Annotated[
+        int | None, typer.Argument(help="A number from 'history'; by default, your last change.")
+    ] = None,
+) -> None:
+    """Take back an edit, a bulk edit or an import of entries."""
+    done = open_lexicon(context).undo(change)
+    typer.echo(printable("\n  ".join((f"Change {done.change}: {done.summary}", *done.differences))))

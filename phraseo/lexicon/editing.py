@@ -1,7 +1,228 @@
-"""Editing."""
+"""Authoring: adding, editing, removing, merging and splitting entries."""
 
-from phraseo.lexicon.sources import Sources
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Unpack
+from uuid import uuid4
+
+from sqlalchemy import or_
+
+from phraseo.errors import ConflictError, InputError, NotFoundError
+from phraseo.lexicon.history import History
+from phraseo.lexicon.store import language_code
+from phraseo.model.amending import Amendment, Details, amended, enriched, numbered, pruned, reshaped
+from phraseo.model.entry import Entry, Link
+from phraseo.model.forms import identity
+from phraseo.model.notation import parse_link
+from phraseo.model.record import Record
+from phraseo.model.text import key
+from phraseo.model.validation import checked, typed_form
+from phraseo.progress import track
+from phraseo.schema.entries import entries
 
 
-class Editing(Sources):
-    pass
+class Editing(History):
+    def add(
+        self,
+        form: str,
+        language: str | None = None,
+        *,
+        verbal: bool | None = None,
+        **details: Unpack[Details],
+    ) -> Entry:
+        """Make an entry from a typed form. One that cannot be analysed is kept flat."""
+        entry = self.analyse(typed_form(form), language, verbal=verbal)
+        return self.save(self._amended(entry, Amendment(**details)))
+
+    def edit(
+        self,
+        expression: str,
+        language: str | None = None,
+        *,
+        revision: int | None = None,
+        **changes: Unpack[Amendment],
+    ) -> Entry:
+        """Change an entry. With `revision`, refuse if someone has changed it since then."""
+        with self.database.writing():
+            entry = self._amended(self.entry(expression, language), changes)
+            return self.save(entry if revision is None else replace(entry, revision=revision))
+
+    def edit_all(
+        self, expressions: Iterable[str], language: str | None = None, **changes: Unpack[Amendment]
+    ) -> list[Entry]:
+        """Make the same change to many entries, as one change in the history."""
+        ids = list(dict.fromkeys(self.entry(each, language).id for each in expressions))
+        if len(ids) > 1 and changes.keys() & {"form", "tree"}:
+            raise InputError("A form or a tree can be given to only one entry at a time.")
+        what = f"{len(ids):,} entries" if len(ids) != 1 else self.entry(ids[0]).form
+        with self.change(f"edit {what}"):
+            found = track(self.entries(ids), "Editing", len(ids))
+            return self.save_all([self._amended(entry, changes) for entry in found])
+
+    def save(self, entry: Entry) -> Entry:
+        """Store a new entry, or a changed copy of one. Its revision must be the current one."""
+        with self.change(f"{'edit' if entry.revision else 'add'} {entry.form}"):
+            return self.save_all([entry])[0]
+
+    def save_all(self, changed: Iterable[Entry]) -> list[Entry]:
+        """`save` for many entries, as one change."""
+        tidy = [checked(_with_ids(entry)) for entry in changed]
+        with self.change(f"edit {len(tidy):,} entries"):
+            stored = self._records(entry.id for entry in tidy)
+            records, renamed = {}, []
+            for entry in tidy:
+                old = stored.get(entry.id)
+                _check_revision(entry, old)
+                if old is None or old.entry != entry:
+                    records[entry.id] = old.edited_to(entry) if old else Record(entry, edited=True)
+                if old is None or _names(old.entry) != _names(entry):
+                    renamed.append(entry)
+            self._store(records)
+            for entry in renamed:
+                self._check_unique(entry)
+            targets = {link.target for entry in tidy for link in entry.links}
+            if missing := targets.difference(self._forms(targets)):
+                raise NotFoundError(f"There is no entry with the id '{min(missing)}' to link to.")
+            return list(self.entries(entry.id for entry in tidy))
+
+    def remove(self, expression: str, language: str | None = None) -> Entry:
+        """Remove an entry and the links to it. No import brings it back; `undo` and `add` do."""
+        with self.database.writing():
+            entry = self.entry(expression, language)
+            with self.change(f"remove {entry.form}"):
+                self._store({entry.id: self._records([entry.id])[entry.id].retiring()})
+                self._mend_links(self._linking_to([entry.id]), {})
+        return entry
+
+    def merge(self, kept: str, other: str, language: str | None = None) -> Entry:
+        """Move everything of `other` into `kept`. The id of `other` then leads to `kept`."""
+        with self.database.writing():
+            ids = [self.entry(expression, language).id for expression in (kept, other)]
+            if ids[0] == ids[1]:
+                raise InputError(f"'{kept}' and '{other}' are one entry already.")
+            into, merged = map(self._records(ids).__getitem__, ids)
+            if into.entry.language != merged.entry.language:
+                raise InputError("Entries of two languages cannot be merged. Link them instead.")
+            with self.change(f"merge {merged.entry.form} into {into.entry.form}"):
+                self._store({ids[0]: _merged(into, merged), ids[1]: merged.retiring(ids[0])})
+                self._mend_links(self._linking_to(ids[1:]), {})
+                self._entry_moved(self._change_id(), ids[1], ids[0], None)
+            return self.entry(ids[0])
+
+    def split(
+        self, expression: str, form: str, senses: Sequence[int], language: str | None = None
+    ) -> tuple[Entry, Entry]:
+        """Move senses, counted from 1, to the entry `form`, which is made if need be.
+
+        Returns the old entry, which keeps its id, and the other.
+        """
+        with self.database.writing():
+            old = self.entry(expression, language)
+            moving = [numbered(old.senses, number, "sense", old) for number in sorted(set(senses))]
+            if not moving:
+                raise InputError("Name the senses to move, by their numbers, with --sense.")
+            shape = self.analyse(typed_form(form), old.language)
+            other = next(iter(self._namesakes(shape)), replace(shape, status=old.status))
+            if other.id == old.id:
+                raise InputError(f"'{form}' is the same entry. Tell the two apart, as by a slot.")
+            moved = reshaped(replace(old, senses=tuple(moving), constraints=()), other).senses
+            staying = tuple(sense for sense in old.senses if sense not in moving)
+            with self.change(f"split {other.form} from {old.form}"):
+                old, other = self.save_all(
+                    [replace(old, senses=staying), replace(other, senses=(*other.senses, *moved))]
+                )
+                self._entry_moved(self._change_id(), old.id, other.id, [each.id for each in moved])
+        return old, other
+
+    def _entry_moved(self, change: int, old: str, new: str, senses: Sequence[str] | None) -> None:
+        """Called inside a merge, or a split with the ids of its senses. Other topics extend it."""
+
+    def _amended(self, entry: Entry, changes: Amendment) -> Entry:
+        if unknown := changes.keys() - Amendment.__optional_keys__:
+            raise TypeError(f"An entry has no '{min(unknown)}' to change.")
+        for name, value in changes.items():
+            if isinstance(value, str) and name.endswith("s") and name != "status":
+                raise TypeError(f"'{name}' takes a list.")
+        entry = pruned(entry, changes)
+        if "form" in changes:
+            entry = self._reworded(entry, changes["form"])
+        if "tree" in changes:
+            from phraseo.model.forms import parse_tree
+
+            entry = reshaped(entry, parse_tree(changes["tree"], entry))
+        links = list(entry.links)
+        for text in changes.get("drop_links", ()):
+            target = self._linked(text.partition("=")[2] or text, entry.language).id
+            kind = parse_link(text).kind if "=" in text else None
+            unwanted = [k for k in links if k.target == target and kind in (None, k.kind)]
+            if not unwanted:
+                raise NotFoundError(f"'{entry.form}' has no link '{text}'.")
+            links = [link for link in links if link not in unwanted]
+        for link in map(parse_link, changes.get("links", ())):
+            target = self._linked(link.target, entry.language).id
+            links = [k for k in links if (k.kind, k.target) != (link.kind, target)]
+            links.append(Link(link.kind, target, link.variant_kind, link.note))
+        return amended(replace(entry, links=tuple(links)), changes)
+
+    def _reworded(self, entry: Entry, form: str) -> Entry:
+        """With a new form and its analysis. What the old form implied, such as *not*, goes."""
+        if key(form) == key(entry.form):
+            return replace(entry, form=form)
+        verbal = (entry.root is not None and entry.components[entry.root].upos == "VERB") or None
+        old, new = self.analyse_all([entry.form, typed_form(form)], entry.language, verbal=verbal)
+        stated = tuple(each for each in entry.constraints if each not in old.constraints)
+        category = None if entry.category == old.category else entry.category
+        return enriched(reshaped(replace(entry, constraints=stated, category=category), new), new)
+
+    def _linked(self, target: str, language: str) -> Entry:
+        """The entry that a link names. `it:tirare le cuoia` is in another language."""
+        code, colon, expression = target.partition(":")
+        if colon and code.isascii() and code.isalpha() and len(code) in (2, 3):
+            return self.entry(expression, code)
+        return self.entry(target, language)
+
+    def _namesakes(self, entry: Entry) -> list[Entry]:
+        language, form, same = _names(entry)
+        alike = or_(entries.c.form_key == form, entries.c.identity == same)
+        return [e for e in self._where(alike) if e.language == language and e.id != entry.id]
+
+    def _check_unique(self, entry: Entry) -> None:
+        for other in self._namesakes(entry):
+            raise ConflictError(
+                f"'{entry.form}' is already in the lexicon, as '{other.form}' ({other.id}). "
+                "Change that one with 'phraseo edit', or join the two with 'phraseo merge'."
+            )
+
+
+def _names(entry: Entry) -> tuple[str, str, str]:
+    return entry.language, key(entry.form), identity(entry)
+
+
+def _with_ids(entry: Entry) -> Entry:
+    senses = tuple(each if each.id else replace(each, id=str(uuid4())) for each in entry.senses)
+    language = language_code(entry.language)
+    return replace(entry, id=entry.id or str(uuid4()), senses=senses, language=language)
+
+
+def _check_revision(entry: Entry, stored: Record | None) -> None:
+    if (stored is None and entry.revision) or (stored and stored.retired):
+        raise ConflictError(f"'{entry.form}' has been removed or merged. Nothing was saved.")
+    if stored and stored.entry.revision != entry.revision:
+        raise ConflictError(
+            f"'{stored.entry.form}' has changed since it was read (revision {entry.revision}, now "
+            f"{stored.entry.revision}). Nothing was saved: read it again, and repeat the edit."
+        )
+
+
+def _merged(into: Record, other: Record) -> Record:
+    moved = reshaped(other.entry, into.entry)
+    held = {sense.id for sense in into.entry.senses}
+    senses = (*into.entry.senses, *(sense for sense in moved.senses if sense.id not in held))
+    supplied = {
+        source: [*into.supplied.get(source, ()), *other.supplied.get(source, ())]
+        for source in into.supplied | other.supplied
+    }
+    entry = checked(replace(enriched(into.entry, moved), senses=senses))
+    return Record(
+        entry, True, supplied, tuple(sorted({*into.settled, *other.settled})), into.former
+    )

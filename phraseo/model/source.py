@@ -31,3 +31,7 @@ class ImportReport:
     notes: list[str] = field(default_factory=list)
     unchanged: bool = False
     """The same content was already there, so nothing was done."""
+    changes: list[str] = field(default_factory=list)
+    """What a spreadsheet changed in the entries."""
+    conflicts: list[str] = field(default_factory=list)
+    """What it would have overwritten, and did not."""

@@ -25,8 +25,8 @@ entries = Table(
     Column("form", Text, nullable=False),
     Column("form_key", _Sorted, nullable=False),
     Column("identity", Text, nullable=False, index=True),
-    Column("category", Text, index=True),
-    Column("status", Text, nullable=False, index=True),
+    Column("category", Text),
+    Column("status", Text, nullable=False),
     Column("flat", Boolean, nullable=False),
     Column("edited", Boolean, nullable=False),  # an editor made or changed it
     Column("document", Text, nullable=False),
@@ -46,40 +46,12 @@ components = Table(
     Index(None, "lemma", "upos", "entry_id"),
 )
 
-senses = Table(
-    "senses",
-    metadata,
-    _entry_id(),
-    Column("position", Integer, nullable=False),
-    Column("definition", Text, nullable=False),
-    Column("category", Text),
-)
-
-sense_labels = Table(
-    "sense_labels",
-    metadata,
-    _entry_id(),
-    Column("label", Text, nullable=False, index=True),  # a key
-)
-
 sense_synsets = Table(
     "sense_synsets",
     metadata,
     _entry_id(),
     Column("position", Integer, nullable=False),
     Column("synset", Text, nullable=False, index=True),
-)
-
-constraints = Table(
-    "constraints",
-    metadata,
-    _entry_id(),
-    Column("sense", Integer),  # the position of the sense, if it holds for that one alone
-    Column("component", Integer),
-    Column("dimension", Text, nullable=False),
-    Column("value", Text, nullable=False),
-    Column("strength", Text, nullable=False),
-    Index(None, "dimension", "value", "strength"),
 )
 
 links = Table(
@@ -122,10 +94,7 @@ redirects = Table(
 
 INDEXES = (
     components,
-    senses,
-    sense_labels,
     sense_synsets,
-    constraints,
     links,
     entry_sources,
     lookup_keys,

@@ -1,0 +1,81 @@
+"""Constraints and links as an editor types them."""
+
+import re
+
+from phraseo.errors import InputError, one_of
+from phraseo.model.dimensions import DIMENSIONS, SHORTHANDS, dimension_value
+from phraseo.model.entry import LINK_KINDS, STRENGTHS, VARIANT_KINDS, Constraint, Entry, Link
+from phraseo.model.text import key
+
+_SHORT = {pair: name for name, pair in reversed(SHORTHANDS.items())}
+
+
+def component_named(entry: Entry, word: str) -> int:
+    """The index of a component, from its form, its lemma or its number."""
+    word = word.strip()
+    if re.fullmatch("[0-9]{1,3}", word) and 1 <= int(word) <= len(entry.components):
+        return int(word) - 1
+    found = _called(entry, word)
+    if len(found) == 1:
+        return found[0]
+    words = ", ".join(
+        f"{i} {part.form or part.lemma}" for i, part in enumerate(entry.components, 1)
+    )
+    problem = "more than one word" if found else "no word"
+    raise InputError(f"'{entry.form}' has {problem} '{word}'. Name one by its number: {words}.")
+
+
+def _called(entry: Entry, word: str) -> list[int]:
+    return [
+        i for i, part in enumerate(entry.components) if key(word) in (key(part.form), part.lemma)
+    ]
+
+
+def parse_feature(text: str, entry: Entry) -> tuple[str, str, int | None]:
+    """The dimension, value and component in `passive` or `beans:number=plural`."""
+    word, _, feature = text.rpartition(":")
+    dimension, value = dimension_value(feature)
+    return dimension, value, component_named(entry, word) if word else None
+
+
+def parse_constraint(text: str, entry: Entry) -> Constraint:
+    """Read `passive=forbidden`, or `beans:number=plural=required # a note`."""
+    statement, _, note = text.partition("#")
+    feature, equals, strength = statement.rpartition("=")
+    dimension = DIMENSIONS.get(feature.rpartition(":")[2].strip())
+    if not equals or (dimension and strength.strip() in dimension.values):
+        raise InputError(
+            f"The constraint '{text}' has no strength. Write it as {statement.strip()}=STRENGTH, "
+            f"with one of: {', '.join(STRENGTHS)}."
+        )
+    name, value, component = parse_feature(feature, entry)
+    return Constraint(name, value, one_of(strength, STRENGTHS, "strength"), component, note.strip())
+
+
+def constraint_text(constraint: Constraint, entry: Entry) -> str:
+    """What `parse_constraint` reads."""
+    pair = (constraint.dimension, constraint.value)
+    text = f"{_SHORT.get(pair) or '='.join(pair)}={constraint.strength}"
+    if (place := constraint.component) is not None:
+        form = entry.components[place].form
+        plain = form.isalpha() and _called(entry, form) == [place]
+        text = f"{form if plain else place + 1}:{text}"
+    return f"{text} # {constraint.note}" if constraint.note else text
+
+
+def parse_link(text: str) -> Link:
+    """Read `synonym=EXPRESSION` or `variant:regional=EXPRESSION # a note`; the target as typed."""
+    statement, _, note = text.partition(" # ")
+    kinds, _, target = statement.partition("=")
+    if not target.strip():
+        raise InputError(f"Write the link '{text}' as KIND=EXPRESSION, such as 'synonym=give in'.")
+    kind, _, sort = kinds.partition(":")
+    variant_kind = one_of(sort, VARIANT_KINDS, "kind of variant") if sort else None
+    return Link(
+        one_of(kind, LINK_KINDS, "kind of link"), target.strip(), variant_kind, note.strip()
+    )
+
+
+def link_text(link: Link, target: str) -> str:
+    kind = f"{link.kind}:{link.variant_kind}" if link.variant_kind else link.kind
+    return f"{kind}={target} # {link.note}" if link.note else f"{kind}={target}"

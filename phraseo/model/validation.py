@@ -1,0 +1,157 @@
+"""What an entry must be like before it is stored."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from phraseo.errors import InputError, one_of
+from phraseo.model.dimensions import DIMENSIONS
+from phraseo.model.entry import (
+    CATEGORIES,
+    LINK_KINDS,
+    SLOTS,
+    STATUSES,
+    STRENGTHS,
+    VARIANT_KINDS,
+    Component,
+    Constraint,
+    Entry,
+    Example,
+    Link,
+    Sense,
+)
+
+T = TypeVar("T")
+MAX_FORM = 500
+MAX_TEXT = 30_000
+"""Characters in a definition, a note or an example. A spreadsheet's cell holds little more."""
+_UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufeff\ufffe\uffff]")
+"""What XML or a database cannot hold."""
+_ID = re.compile(r"[A-Za-z0-9][\w.-]{0,99}", re.ASCII)
+
+
+def paragraph(text: str) -> str:
+    if len(text) > MAX_TEXT:
+        raise InputError(f"'{text[:30]}…' is longer than {MAX_TEXT:,} characters.")
+    return plain(text)
+
+
+def plain(text: str) -> str:
+    """Text with plain line ends, no control characters and no space around it."""
+    if not text.isprintable():
+        text = _UNWRITABLE.sub(" ", text.replace("\r\n", "\n").replace("\r", "\n"))
+    return text.strip()
+
+
+def line(text: str) -> str:
+    return " ".join(paragraph(text).split()) if text else text
+
+
+def typed_form(text: str) -> str:
+    """A form on one line, with spaces for underscores."""
+    form = line(text.replace("_", " "))
+    if not form:
+        raise InputError("An entry needs a form.")
+    if len(form) > MAX_FORM:
+        raise InputError(f"The form '{form[:30]}…' is longer than {MAX_FORM} characters.")
+    return form
+
+
+def checked(entry: Entry) -> Entry:
+    """The entry with its text tidied and its names spelled right, or an error that says why not."""
+    form = typed_form(entry.form)
+    _check_tree(entry.components)
+    ids = [sense.id for sense in entry.senses if sense.id]
+    if len(set(ids)) < len(ids):
+        raise InputError(f"Two senses of '{form}' have the same id.")
+    return _amended(
+        entry,
+        id=_id(entry.id),
+        form=form,
+        category=_category(entry.category),
+        status=entry.status
+        if entry.status in STATUSES
+        else one_of(entry.status, STATUSES, "status"),
+        note=paragraph(entry.note),
+        senses=tuple([_sense(sense, entry) for sense in entry.senses]),
+        constraints=_constraints(entry.constraints, entry),
+        examples=_examples(entry.examples),
+        links=tuple(dict.fromkeys(_link(link, entry) for link in entry.links)),
+    )
+
+
+def _amended(value: T, **tidied: Any) -> T:
+    return value if tidied.items() <= vars(value).items() else replace(value, **tidied)  # type: ignore[type-var]
+
+
+def _id(text: str) -> str:
+    if text and not _ID.fullmatch(text):
+        raise InputError(f"'{text}' cannot be an id. Leave it out, and one is made.")
+    return text
+
+
+def _category(name: str | None) -> str | None:
+    return name if name in CATEGORIES else one_of(name, CATEGORIES, "category") if name else None
+
+
+def _check_tree(parts: tuple[Component, ...]) -> None:
+    for start, part in enumerate(parts):
+        if part.slot is not None and part.slot not in SLOTS:
+            raise InputError(f"Unknown slot '{part.slot}'. Choose from: {', '.join(SLOTS)}.")
+        head, steps = part.head, 0
+        while head is not None:
+            if not 0 <= head < len(parts) or (steps := steps + 1) > len(parts):
+                raise InputError(f"The heads above word {start + 1} do not lead to a root.")
+            head = parts[head].head
+
+
+def _sense(sense: Sense, entry: Entry) -> Sense:
+    return _amended(
+        sense,
+        id=_id(sense.id),
+        definition=paragraph(sense.definition),
+        labels=_distinct(sense.labels),
+        synsets=_distinct(sense.synsets),
+        examples=_examples(sense.examples),
+        source=line(sense.source),
+        citation=line(sense.citation),
+        licence=line(sense.licence),
+        frame=line(sense.frame),
+        category=_category(sense.category),
+        constraints=_constraints(sense.constraints, entry),
+    )
+
+
+def _distinct(names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, map(line, names))))
+
+
+def _examples(examples: tuple[Example, ...]) -> tuple[Example, ...]:
+    tidy = (_amended(each, text=line(each.text), locus=line(each.locus)) for each in examples)
+    return tuple(dict.fromkeys(example for example in tidy if example.text))
+
+
+def _constraints(stated: tuple[Constraint, ...], entry: Entry) -> tuple[Constraint, ...]:
+    """A later statement about the same thing takes the place of an earlier one."""
+    kept = {}
+    for constraint in stated:
+        dimension = one_of(constraint.dimension, DIMENSIONS, "dimension")
+        value = one_of(constraint.value, DIMENSIONS[dimension].values, f"value of {dimension}")
+        strength = one_of(constraint.strength, STRENGTHS, "strength")
+        place = constraint.component
+        if place is not None and not 0 <= place < len(entry.components):
+            raise InputError(f"A constraint is on word {place + 1}, which '{entry.form}' lacks.")
+        tidy = Constraint(dimension, value, strength, place, line(constraint.note))
+        kept[dimension, value, place] = tidy
+    return tuple(kept.values())
+
+
+def _link(link: Link, entry: Entry) -> Link:
+    kind = one_of(link.kind, LINK_KINDS, "kind of link")
+    if link.target == entry.id:
+        raise InputError(f"'{entry.form}' cannot be linked to itself.")
+    if link.variant_kind and kind != "variant":
+        raise InputError(f"Only a variant has a kind such as '{link.variant_kind}'.")
+    sort = one_of(link.variant_kind, VARIANT_KINDS, "variant") if link.variant_kind else None
+    return Link(kind, link.target, sort, line(link.note))
