@@ -1,7 +1,306 @@
-"""Search."""
+"""Searching entries, and choosing those to export."""
 
-from phraseo.lexicon.sources import Sources
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from sqlalchemy import ColumnElement, Select, case, func, select
+
+from phraseo.errors import InputError, one_of
+from phraseo.lexicon.scoring import Scoring
+from phraseo.lexicon.search_index import SearchIndex, begins, form_words, spaced
+from phraseo.lexicon.wordnets import Wordnets
+from phraseo.model.entry import Entry
+from phraseo.model.search_words import search_words
+from phraseo.model.text import key
+from phraseo.schema.database import batches
+from phraseo.schema.entries import entries
+from phraseo.schema.scores import scores
+from phraseo.schema.search import search_entries, search_terms
+
+if TYPE_CHECKING:
+    from phraseo.lexicon.search_fields import Compiler
+    from phraseo.model.query import Query
+
+BROAD = 3000
+"""With more matches than this, a page is found sooner by walking the entries in order."""
+_index = search_entries.c
+_BY_FORM = (_index.words, _index.id)
 
 
-class Search(Sources):
-    pass
+@dataclass(frozen=True)
+class Hit:
+    expression: str
+    language: str
+    category: str | None
+    status: str
+    definition: str
+    """That of the sense that fits the query's words best."""
+    id: str
+    scores: dict[str, float | None] = field(repr=False)
+
+
+@dataclass(frozen=True)
+class SearchPage:
+    hits: list[Hit]
+    total: int
+    page: int
+    pages: int
+    scores: tuple[str, ...]
+    """The scores that each hit carries: those that were searched for, sorted by or asked for."""
+    notes: tuple[str, ...]
+    """How the query was read, where that may surprise."""
+
+
+@dataclass(frozen=True)
+class _Matches:
+    query: "Query"
+    compiler: "Compiler"
+    test: ColumnElement[bool]
+    total: int
+    notes: list[str]
+
+
+class Search(Scoring, Wordnets, SearchIndex):
+    def search(
+        self,
+        query: str = "",
+        *,
+        language: str | None = None,
+        sort: str | None = None,
+        reverse: bool = False,
+        page: int = 1,
+        limit: int = 20,
+        show: Iterable[str] = (),
+    ) -> SearchPage:
+        """One page of the entries that match a query. A `limit` of 0 puts all on one page.
+
+        `sort` is relevance, form, category, status or a score, which sorts highest first and
+        unscored entries last. `show` names more scores for the hits to carry.
+        """
+        from phraseo.lexicon.search_fields import NUMBERS
+
+        if page < 1 or limit < 0:
+            raise InputError("Pages are numbered from 1, and the limit cannot be negative.")
+        orders = ("relevance", "form", "language", "category", "status", *NUMBERS)
+        sort = one_of(sort or "relevance", orders, "order")
+        asked = [sort] * (sort in NUMBERS) + [one_of(name, NUMBERS, "score") for name in show]
+        found = self._matches(query, language, scored=bool(asked))
+        shown = tuple(dict.fromkeys([*found.compiler.scores, *asked]))
+        size = min(limit or found.total, found.total) or 1
+        with self.database.reading():
+            start = (page - 1) * size
+            ids = self._page(found, sort, reverse, start, size) if start < found.total else []
+            words = {word for spellings in found.compiler.words for word in spellings}
+            hits = self._hits(ids, shown, words)
+        return SearchPage(hits, found.total, page, -(-found.total // size), shown, (*found.notes,))
+
+    def suggest(self, prefix: str, *, language: str | None = None, limit: int = 10) -> list[Hit]:
+        """Entries for what is being typed: those that begin so, then others with its words."""
+        *whole, last = search_words(prefix[:200]) or [""]
+        if not last or limit < 1:
+            return []
+        self._refresh_search_index()
+        shown = select(_index.id).where(_index.status != "rejected").limit(min(limit, 1000))
+        if language:
+            shown = shown.where(_index.language == self._language(language))
+        holding = [search_terms.c.term == f"form:{word}" for word in whole[:8]]
+        holding.append(begins(search_terms.c.term, f"form:{last}"))
+        with self.database.reading() as connection:
+            opening = shown.where(begins(_index.words, spaced([*whole, last])[:-1]))
+            ids = list(connection.scalars(opening.order_by(*_BY_FORM)))
+            if len(ids) < limit:
+                lists = (select(search_terms.c.number).where(each) for each in holding)
+                inside = shown.where(*map(_index.number.in_, lists), _index.id.not_in(ids))
+                ids += connection.scalars(inside.order_by(func.length(_index.words), *_BY_FORM))
+            return self._hits(ids[:limit], (), set())
+
+    def _search_ids(self, query: str) -> list[str]:
+        """The ids of all the entries that match, in the order in which `entries` streams them."""
+        matching = select(_index.id).where(self._matches(query).test)
+        ordered = select(entries.c.id).order_by(
+            entries.c.form_key, entries.c.language, entries.c.id
+        )
+        with self.database.reading() as connection:
+            return list(connection.scalars(ordered.where(entries.c.id.in_(matching))))
+
+    def _exported_entries(
+        self, query: str | None = None, include_rejected: bool = False
+    ) -> Iterator[Entry]:
+        """Stream the entries to export. Rejected ones stay out, and so do the links to them."""
+        chosen = self.entries(self._search_ids(query) if query and query.strip() else None)
+        return chosen if include_rejected else self._publishable(chosen)
+
+    def _publishable(self, chosen: Iterable[Entry]) -> Iterator[Entry]:
+        rejected = select(entries.c.id).filter_by(status="rejected")
+        for batch in batches((entry for entry in chosen if entry.status != "rejected"), 500):
+            hidden: set[str] = set()
+            for targets in batches({link.target for entry in batch for link in entry.links}):
+                with self.database.reading() as connection:
+                    hidden.update(connection.scalars(rejected.where(entries.c.id.in_(targets))))
+            for entry in batch:
+                links = tuple([link for link in entry.links if link.target not in hidden])
+                yield entry if links == entry.links else replace(entry, links=links)
+
+    def _matches(self, text: str, language: str | None = None, scored: bool = False) -> _Matches:
+        """Read a query as strictly as gives any entry: as typed, with typos, then by lemma."""
+        from phraseo.lexicon.search_fields import Compiler
+        from phraseo.model.query import AllOf, Condition, Value
+
+        self._refresh_search_index()
+        notes: list[str] = []
+        query = self._parsed(text, notes)
+        if language:
+            query = AllOf(
+                (query, Condition("language", ":", Value(self._language(language), 0), 0))
+            )
+        typos = cache(self._one_typo_from)
+
+        def as_typed(word: str) -> list[str]:
+            return [word] if self._is_indexed(word) else [word, *typos(word)]
+
+        def with_typos(word: str) -> list[str]:
+            return [word, *typos(word)]
+
+        def by_lemma(word: str) -> list[str]:
+            parts = self.analyse(word, language).components
+            return [*with_typos(word), *search_words(" ".join(part.lemma for part in parts))]
+
+        for spellings in (as_typed, with_typos, by_lemma):
+            compiler = Compiler(text, cache(spellings), self)
+            test = compiler.compile(query)
+            if spellings is as_typed and (scored or compiler.needs_corpus):
+                self.refresh_scores()
+            with self.database.reading() as connection:
+                total = connection.scalar(select(func.count(_index.number)).where(test)) or 0
+            if total or not compiler.words:
+                break
+        if total and any(len(each) > 1 for each in compiler.words):
+            notes.append("Words were also matched in near spellings. Quote a word to prevent that.")
+        if not total and compiler.needs_corpus and not self.sources("corpus", "counts"):
+            notes.append("Scores and observed constraints need a corpus: 'phraseo import corpus'.")
+        if not total and compiler.needs_wordnet and not self._wordnet_sources():
+            notes.append("Most meanings come from a wordnet: 'phraseo import wordnet'.")
+        return _Matches(query, compiler, test, total, notes)
+
+    def _parsed(self, text: str, notes: list[str]) -> "Query":
+        """The form of an entry, such as *not give a damn*, is read as words, not as logic."""
+        from phraseo.model.query import Condition, Value, check_query, parse_query
+
+        check_query(text)
+        if re.search(r"\b(and|or|[nN]ot)\b", text) and not re.search('[:<>="]', text):
+            with self.database.reading() as connection:
+                if connection.scalar(select(_index.id).where(_index.words == form_words(text))):
+                    notes.append("Read as an entry's words. For logic, write AND, OR and NOT.")
+                    return Condition("", ":", Value(text, 0), 0)
+        return parse_query(text)
+
+    def _searched_sources(self) -> list[str]:
+        """The imports, and the sources that senses brought with them from another lexicon."""
+        named = [name for source in self.sources() for name in source.details.get("cited", ())]
+        return [*(source.name for source in self.sources()), *named]
+
+    def _page(self, found: _Matches, sort: str, reverse: bool, start: int, size: int) -> list[str]:
+        ranked = sort == "relevance" and found.compiler.words
+        test = found.test
+        if found.total > BROAD and not ranked and sort not in ("language", "category", "status"):
+            test = replace(found.compiler, probing=True, conditions=0, words=[]).compile(
+                found.query
+            )
+        matching = select(_index.id).where(test)
+        order: list[ColumnElement[Any]] = [*_BY_FORM]
+        if sort in scores.c:
+            return self._page_by_score(matching, scores.c[sort], reverse, start, size)
+        if ranked:
+            order[:0] = _relevance(found.compiler.words)
+        elif sort in _index:
+            order.insert(0, func.coalesce(_index[sort], "~"))
+        ordered = matching.order_by(*(each.desc() if reverse else each for each in order))
+        with self.database.reading() as connection:
+            return list(connection.scalars(ordered.offset(start).limit(size)))
+
+    def _page_by_score(
+        self, matching: Select[str], score: ColumnElement[Any], reverse: bool, start: int, size: int
+    ) -> list[str]:
+        """The scored entries come from the score's own index, and the others after them."""
+        known = (scores.c.entry_id == _index.id) & score.is_not(None)
+        scored = matching.join(scores, known)
+        with self.database.reading() as connection:
+            ordered = scored.order_by(score if reverse else score.desc(), *_BY_FORM)
+            ids = list(connection.scalars(ordered.offset(start).limit(size)))
+            if len(ids) < size:
+                passed = connection.scalar(select(func.count()).select_from(scored.subquery())) or 0
+                rest = matching.where(~select(1).where(known).exists()).order_by(*_BY_FORM)
+                ids += connection.scalars(
+                    rest.offset(max(0, start - passed)).limit(size - len(ids))
+                )
+        return ids
+
+    def _hits(self, ids: list[str], shown: tuple[str, ...], words: set[str]) -> list[Hit]:
+        values: dict[str, dict[str, float | None]] = {}
+        wanted = select(scores.c.entry_id, *(scores.c[name] for name in shown))
+        with self.database.reading() as connection:
+            for batch in batches(ids if shown else ()):
+                for entry_id, *row in connection.execute(
+                    wanted.where(scores.c.entry_id.in_(batch))
+                ):
+                    values[entry_id] = dict(zip(shown, row, strict=True))
+        return [
+            Hit(
+                entry.form,
+                entry.language,
+                entry.category,
+                entry.status,
+                _best_definition(entry, words),
+                entry.id,
+                values.get(entry.id) or dict.fromkeys(shown),
+            )
+            for entry in self.entries(ids)
+        ]
+
+    def _searched_lemmas(self, word: str, upos: str | None) -> dict[str, list[str]]:
+        """The lemmas under a word, by language."""
+        self._check_class(word)
+        return {
+            code: self._lemmas_under(word, code, upos) for code in self._synset_index().languages
+        }
+
+    def _searched_synsets(self, word: str, under: bool) -> list[str]:
+        index, synsets = self._synset_index(), self._meanings(word, self.language)
+        if under:
+            self._check_class(word)
+            synsets = index.equivalents(index.below(synsets))[1]
+        ilis = [f"i{number}" for number in index.ili[synsets].tolist() if number]
+        return [word, *index.ids.take(synsets), *ilis]
+
+    def _check_class(self, word: str) -> None:
+        if not self._wordnet_sources():
+            raise InputError("under() needs a wordnet. Add one with 'phraseo import wordnet'.")
+        if not len(self._meanings(word, self.language)):
+            words = self._synset_index().words.tolist()
+            alike = [each for each in words if each[:2] == key(word)[:2]]
+            near = get_close_matches(key(word), alike, n=1)
+            hint = f"Did you mean '{near[0].replace(' ', '_')}'?" if near else "Try a broader word."
+            raise InputError(f"No wordnet here has '{word}'. {hint}")
+
+
+def _relevance(words: list[list[str]]) -> list[ColumnElement[Any]]:
+    """First the forms with most of the words, as typed before near spellings; then the shortest."""
+    typed = spaced([spellings[0] for spellings in words])
+    points: ColumnElement[int] = case((_index.words == typed, 4), else_=0)
+    for spellings in words:
+        in_form = search_terms.c.term.in_([f"form:{word}" for word in spellings])
+        held = select(1).where(in_form, search_terms.c.number == _index.number).exists()
+        points += case((_index.words.contains(spaced(spellings[:1])), 3), (held, 2), else_=0)
+    return [-points, func.length(_index.words)]
+
+
+def _best_definition(entry: Entry, words: set[str]) -> str:
+    definitions = [sense.definition for sense in entry.senses if sense.definition]
+    wanted = words.difference(search_words(entry.form))
+    return max(
+        definitions, key=lambda text: len(wanted.intersection(search_words(text))), default=""
+    )

@@ -1,0 +1,168 @@
+"""SPARQL over a store on disk. A query runs in a process of its own, so that it can be stopped."""
+
+import faulthandler
+import json
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from phraseo.errors import InputError, PhraseoError
+from phraseo.exporters.rdf import PREFIXES, Description, write_rdf
+
+MAX_LENGTH = 100_000
+MAX_SECONDS = 86_400
+MAX_MEMORY = 4 << 30
+_UPDATE = re.compile(r"(?im)(^|>)\s*(INSERT|DELETE|LOAD|CLEAR|DROP|CREATE|COPY|MOVE|ADD|WITH)\b")
+
+Cell = str | int | float | bool | None
+
+
+@dataclass(frozen=True)
+class SparqlResult:
+    """Rows for SELECT; one row, `answer`, for ASK; triples for CONSTRUCT and DESCRIBE."""
+
+    columns: list[str]
+    rows: list[dict[str, Cell]]
+    truncated: bool
+    """There were more rows than the limit."""
+
+
+def build_store(descriptions: Iterable[Description], folder: Path) -> None:
+    """Load statements into a new store, which appears whole or not at all."""
+    from tempfile import TemporaryDirectory
+
+    from pyoxigraph import RdfFormat, Store
+
+    with TemporaryDirectory(dir=folder.parent, prefix="partial-") as scratch:
+        statements, partial = Path(scratch, "all.ttl"), Path(scratch, "store")
+        with statements.open("wb") as stream:
+            write_rdf(descriptions, "turtle", stream)
+        store = Store(partial)
+        store.bulk_load(path=statements, format=RdfFormat.TURTLE, lenient=True)
+        store.flush()
+        del store  # this is how a store is closed
+        partial.rename(folder)
+
+
+def check_sparql(query: str, seconds: float) -> None:
+    if len(query) > MAX_LENGTH:
+        raise InputError(f"A query may have {MAX_LENGTH:,} characters; this has {len(query):,}.")
+    if not 0 < seconds <= MAX_SECONDS:
+        raise InputError(f"The time limit must be above 0, and {MAX_SECONDS:,} seconds at most.")
+
+
+def run_sparql(folder: Path, query: str, base: str, limit: int, seconds: float) -> SparqlResult:
+    request = {"folder": str(folder), "query": query, "base": base, "limit": limit}
+    started = time.monotonic()
+    done = subprocess.run(
+        [sys.executable, "-P", "-m", __name__, str(seconds)],
+        input=json.dumps(request).encode(),
+        capture_output=True,
+    )
+    if done.returncode and time.monotonic() - started >= seconds:
+        raise InputError(
+            f"The query was stopped after {seconds:g} seconds. Narrow it, or allow it more time."
+        )
+    if done.returncode:
+        raise PhraseoError("The query nests too deeply or needs too much memory. Simplify it.")
+    reply = json.loads(done.stdout)
+    if "error" in reply:
+        raise InputError(reply["error"])
+    return SparqlResult(**reply)
+
+
+def _calls_service(query: str, options: dict[str, Any]) -> bool:
+    """Whether SERVICE is a keyword here. In a name or a string, it can be respelt and parse."""
+    from pyoxigraph import Store
+
+    respelt = re.sub("(?i)(?<=serv)(?=ice)", "0_0", query)
+    if respelt != query:
+        try:
+            Store().query(respelt, **options)
+        except SyntaxError:
+            return True
+    return False
+
+
+def _cell(term: Any) -> Cell:
+    from pyoxigraph import Literal, NamedNode
+
+    if not isinstance(term, Literal):
+        return None if term is None else term.value if isinstance(term, NamedNode) else str(term)
+    datatype = term.datatype.value.removeprefix(PREFIXES["xsd"])
+    if datatype == "boolean":
+        return term.value in ("true", "1")
+    if datatype in ("integer", "decimal", "double", "float") and re.fullmatch(
+        r"-?[0-9]{1,100}(\.[0-9]+)?([eE]-?[0-9]{1,2})?", term.value
+    ):
+        return int(term.value) if term.value.lstrip("-").isdigit() else float(term.value)
+    return term.value
+
+
+def _answer(folder: str, query: str, base: str, limit: int) -> dict[str, Any]:
+    from pyoxigraph import QueryBoolean, QuerySolutions, Store
+
+    options: dict[str, Any] = {"prefixes": PREFIXES, "base_iri": base}
+    # An escaped letter could hide a keyword.
+    query = re.sub(
+        r"\\\\|\\(?:u00|U000000)([46][1-9a-fA-F]|[57][0-9aA])",
+        lambda escape: chr(int(escape[1], 16)) if escape[1] else escape[0],
+        query,
+    )
+    if _calls_service(query, options):
+        return {"error": "The query is not valid, or uses SERVICE: only this lexicon is queried."}
+    result = Store.read_only(folder).query(query, **options)
+    if isinstance(result, QueryBoolean):
+        return {"columns": ["answer"], "rows": [{"answer": bool(result)}], "truncated": False}
+    columns = ["subject", "predicate", "object"]
+    if isinstance(result, QuerySolutions):
+        columns = [variable.value for variable in result.variables]
+    found: Iterator[Any] = iter(result)
+    rows = [
+        dict(zip(columns, map(_cell, row), strict=True)) for row in islice(found, limit or None)
+    ]
+    return {"columns": columns, "rows": rows, "truncated": next(found, None) is not None}
+
+
+def _syntax_mistake(query: str, error: SyntaxError) -> str:
+    if _UPDATE.search(query):
+        return "SPARQL only reads the lexicon. Use SELECT, ASK, CONSTRUCT or DESCRIBE."
+    place = re.match(r"error at (\d+):(\d+): (.*)", str(error), re.DOTALL)
+    if not place:
+        return f"The query is not valid SPARQL: {error}"
+    line, column = int(place[1]), int(place[2])
+    cause = " ".join(place[3].split())
+    cause = "a prefix is not declared" if "Prefix not found" in cause else cause[:160]
+    shown = query.split("\n")[line - 1].replace("\t", " ")[max(0, column - 61) : column + 60]
+    return (
+        f"The query is not valid SPARQL at line {line}, column {column}: {cause}\n"
+        f"  {shown}\n  {' ' * min(column - 1, 60)}^"
+    )
+
+
+def _serve(seconds: float) -> None:
+    # The watchdog is a thread of C: it fires inside Oxigraph, and after the parent has gone.
+    faulthandler.dump_traceback_later(seconds, exit=True)
+    if sys.platform == "linux":
+        import resource
+
+        if resource.getrlimit(resource.RLIMIT_DATA)[0] == resource.RLIM_INFINITY:
+            resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))
+    request = json.load(sys.stdin)
+    try:
+        reply = _answer(**request)
+    except SyntaxError as error:
+        reply = {"error": _syntax_mistake(request["query"], error)}
+    except (OSError, RuntimeError, ValueError) as error:
+        reply = {"error": f"The query failed: {error}"}
+    sys.stdout.write(json.dumps(reply))
+
+
+if __name__ == "__main__":
+    _serve(float(sys.argv[1]))

@@ -1,0 +1,337 @@
+"""Entries in OntoLex-Lemon: Phraseo's own exports whole, and what fits of other people's."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from urllib.parse import unquote
+
+from phraseo.errors import InputError
+from phraseo.exporters.rdf import PREFIXES
+from phraseo.importers.rdf import Statements, Text
+from phraseo.model.entry import CATEGORIES, Component, Constraint, Entry, Example, Link, Sense
+from phraseo.model.text import key
+
+_MULTIWORD = ("ontolex:MultiWordExpression", "ontolex:MultiwordExpression")
+_ENTRY_TYPES = {*_MULTIWORD, "ontolex:LexicalEntry", "ontolex:Word"}
+_CATEGORIES = {name.replace(".", "-"): name for name in CATEGORIES}
+_DEFINITION = ("skos:definition", "wn:definition", "wn:gloss", "lexinfo:gloss", "dct:description")
+_EXAMPLE = (
+    "frac:attestation",
+    "skos:example",
+    "lexinfo:senseExample",
+    "lexinfo:example",
+    "lexicog:usageExample",
+    "wn:example",
+)
+_LABEL = ("ontolex:usage", "lexinfo:register", "lexinfo:domain", "lexinfo:dating")
+_WORDING = ("rdf:value", "frac:quotedText", "frac:quotation", "rdfs:label", "skos:prefLabel")
+_LICENCE = ("dct:license", "cc:license", "dct:rights")
+_LINKS = {
+    "lexinfo:synonym": "synonym",
+    "lexinfo:antonym": "antonym",
+    "wn:antonym": "antonym",
+    "lexinfo:translation": "translation",
+    "vartrans:translation": "translation",
+    "vartrans:translatableAs": "translation",
+}
+_THREE_LETTERS = {"eng": "en", "ita": "it", "deu": "de", "ger": "de"}
+
+
+@dataclass
+class Foreign:
+    """An entry of someone else's, whose form has yet to be analysed."""
+
+    form: str
+    language: str
+    verbal: bool | None
+    senses: tuple[Sense, ...]
+    examples: tuple[Example, ...]
+    links: list[tuple[str, str]]
+    """Each kind, with the IRI of its target."""
+
+
+@dataclass
+class Reading:
+    own: list[Entry] = field(default_factory=list)
+    foreign: dict[str, Foreign] = field(default_factory=dict)
+    """By IRI. The synsets of their senses are ids in the interlingual index."""
+    cited: dict[str, tuple[str, str]] = field(default_factory=dict)
+    """The version and licence of each source that the file names."""
+    licence: str = ""
+    skipped: Counter[str] = field(default_factory=Counter)
+
+
+def read_ontolex(graph: Statements) -> Reading:
+    return _Reader(graph).read()
+
+
+def _in_full(node: str) -> str:
+    prefix, _, local = node.partition(":")
+    return PREFIXES[prefix] + local if prefix in PREFIXES else node
+
+
+def _last_step(node: str) -> str:
+    return unquote(node[max(map(node.rfind, "#/:")) + 1 :])
+
+
+class _Reader:
+    def __init__(self, graph: Statements) -> None:
+        self.graph = graph
+        self.reading = Reading()
+        self.owners = {
+            sense: subject
+            for subject, said in graph.subjects.items()
+            for sense in said.get("ontolex:sense", ())
+        }
+        self.relations: dict[str, list[str]] = defaultdict(list)
+        for subject in graph.subjects:
+            for source in graph.nodes(subject, "vartrans:source"):
+                self.relations[source].append(subject)
+
+    def read(self) -> Reading:
+        graph, licences = self.graph, set()
+        for node, said in graph.subjects.items():
+            types = graph.nodes(node, "rdf:type")
+            if "phr:status" in said:
+                self.reading.own.append(self._own(node))
+            elif "ontolex:canonicalForm" in said or _ENTRY_TYPES.intersection(types):
+                self._foreign(node, types)
+            elif "dcmitype:Dataset" in types and (name := graph.text(node, "dct:title")):
+                licences.add(self._licence(node))
+                self.reading.cited[name] = graph.text(node, "owl:versionInfo"), self._licence(node)
+            elif "lime:Lexicon" in types:
+                licences.add(self._licence(node))
+        self.reading.licence = "; ".join(sorted(filter(None, licences)))
+        return self.reading
+
+    def _name(self, node: str, predicate: str) -> str:
+        """The name of one of Phraseo's terms: `draft` for `phr:draft`."""
+        return self.graph.node(node, predicate).removeprefix("phr:")
+
+    def _is(self, node: str, predicate: str) -> bool:
+        return self.graph.text(node, predicate) in ("true", "1")
+
+    def _category(self, node: str) -> str | None:
+        name = self._name(node, "phr:category")
+        return _CATEGORIES.get(name, name) or None
+
+    def _licence(self, node: str) -> str:
+        named = self.graph.node(node, *_LICENCE)
+        return self.graph.text(node, *_LICENCE) or ("" if named[:2] == "_:" else _in_full(named))
+
+    def _position(self, node: str | Text) -> int:
+        position = self.graph.text(node, "phr:position") if isinstance(node, str) else ""
+        return int(position) if position.isdecimal() and len(position) < 10 else 0
+
+    def _members(self, node: str) -> list[str]:
+        members: list[str] = []
+        while member := self.graph.node(node, f"rdf:_{len(members) + 1}"):
+            members.append(member)
+        return members
+
+    def _written(self, node: str) -> list[Text]:
+        forms = self.graph.nodes(node, "ontolex:canonicalForm", "ontolex:lexicalForm")
+        written = [text for form in forms for text in self.graph.texts(form, "ontolex:writtenRep")]
+        return [
+            text for text in written + self.graph.texts(node, "rdfs:label") if text.value.strip()
+        ]
+
+    def _language(self, node: str, written: Text) -> str:
+        holders = [node, *self.graph.nodes(node, "in lexicon")]
+        stated = [
+            value.value if isinstance(value, Text) else _last_step(value)
+            for holder in holders
+            for value in self.graph.objects(holder, "lime:language", "dct:language")
+        ]
+        code = (written.language or next(iter(stated), "")).lower()
+        return _THREE_LETTERS.get(code, code)
+
+    def _wordings(self, node: str, predicates: tuple[str, ...]) -> Iterator[Text]:
+        """Literals, whether they stand there or on a node of their own."""
+        for value in self.graph.objects(node, *predicates):
+            yield from [value] if isinstance(value, Text) else self.graph.texts(value, *_WORDING)
+
+    def _definition(self, node: str, language: str) -> str:
+        texts = list(self._wordings(node, _DEFINITION))
+        preferred = [text for text in texts if text.language == language] or texts
+        return preferred[0].value if preferred else ""
+
+    def _labels(self, sense: str) -> Iterator[str]:
+        for value in self.graph.objects(sense, *_LABEL):
+            if isinstance(value, Text):
+                yield value.value
+            elif label := self.graph.text(value, *_WORDING):
+                yield label
+            elif not value.startswith("_:"):
+                yield _last_step(value).removesuffix("Register")
+
+    def _examples(self, node: str) -> tuple[Example, ...]:
+        graph, examples = self.graph, []
+        for value in sorted(graph.objects(node, *_EXAMPLE), key=self._position):
+            if isinstance(value, Text):
+                examples.append(Example(value.value))
+            elif "phr:CorpusMatch" in graph.nodes(value, "rdf:type"):
+                self.reading.skipped["corpus sentences that no editor chose"] += 1
+            else:
+                locus = graph.node(value, "frac:locus")
+                where = graph.text(locus, "rdfs:label") or ("" if locus[:2] == "_:" else locus)
+                examples.append(Example(graph.text(value, *_WORDING), where))
+        return tuple(examples)
+
+    def _own(self, node: str) -> Entry:
+        graph, written = self.graph, self._written(node)
+        members = self._members(node)
+        places = {member: place for place, member in enumerate(members)}
+        if not written or places.keys() != set(graph.nodes(node, "decomp:constituent")):
+            raise InputError(f"The entry <{node}> lacks its form, or the order of its components.")
+        senses = sorted(graph.nodes(node, "ontolex:sense"), key=self._position)
+        return Entry(
+            form=written[0].value,
+            language=self._language(node, written[0]),
+            components=tuple(self._component(member, places) for member in members),
+            category=self._category(node),
+            status=self._name(node, "phr:status"),
+            senses=tuple(self._own_sense(sense, places) for sense in senses),
+            constraints=self._constraints(node, places),
+            examples=self._examples(node),
+            links=tuple(map(self._own_link, self.relations.get(node, ()))),
+            note=graph.text(node, "skos:note"),
+            flat_reason=next((text.value for text in graph.texts(node, "phr:flatReason")), None),
+            bare=self._is(node, "phr:bare"),
+            id=graph.text(node, "dct:identifier"),
+        )
+
+    def _place(self, node: str, predicate: str, places: dict[str, int]) -> int | None:
+        component = self.graph.node(node, predicate)
+        if component and component not in places:
+            raise InputError(f"<{node}> points to <{component}>, which is no part of its entry.")
+        return places.get(component)
+
+    def _component(self, node: str, places: dict[str, int]) -> Component:
+        graph = self.graph
+        features = graph.text(node, "phr:features")
+        if not graph.text(node, "phr:upos") or any(
+            "=" not in pair for pair in features.split("|") if pair
+        ):
+            raise InputError(f"The component <{node}> lacks phr:upos, or has broken features.")
+        filler = self._name(graph.node(node, "decomp:correspondsTo"), "phr:filler")
+        return Component(
+            form=graph.text(node, "rdfs:label"),
+            lemma=graph.text(node, "phr:lemma"),
+            upos=graph.text(node, "phr:upos"),
+            head=self._place(node, "phr:head", places),
+            relation=graph.text(node, "phr:relation"),
+            features=features,
+            alternatives=tuple(text.value for text in graph.texts(node, "phr:alternative")),
+            optional=self._is(node, "phr:optional"),
+            slot=filler.removesuffix("-filler") or None,
+        )
+
+    def _constraints(self, node: str, places: dict[str, int]) -> tuple[Constraint, ...]:
+        return tuple(
+            Constraint(
+                self._name(constraint, "phr:dimension"),
+                self.graph.text(constraint, "phr:value"),
+                self._name(constraint, "phr:strength"),
+                self._place(constraint, "phr:component", places),
+                self.graph.text(constraint, "skos:note"),
+            )
+            for constraint in self.graph.nodes(node, "phr:constraint")
+        )
+
+    def _own_sense(self, node: str, places: dict[str, int]) -> Sense:
+        graph = self.graph
+        concepts = graph.nodes(node, "ontolex:reference", "ontolex:isLexicalizedSenseOf")
+        return Sense(
+            definition=graph.text(node, "skos:definition"),
+            labels=tuple(self._labels(node)),
+            examples=self._examples(node),
+            synsets=tuple(graph.text(concept, "phr:synsetId") for concept in concepts),
+            source=graph.text(graph.node(node, "dct:source"), "dct:title"),
+            citation=graph.text(node, "dct:bibliographicCitation"),
+            licence=self._licence(node),
+            frame=graph.text(node, "phr:frame"),
+            category=self._category(node),
+            constraints=self._constraints(node, places),
+            id=graph.text(node, "dct:identifier"),
+        )
+
+    def _own_link(self, relation: str) -> Link:
+        return Link(
+            self._name(relation, "vartrans:category"),
+            _last_step(self.graph.node(relation, "vartrans:target")),
+            self._name(relation, "phr:variantKind").removesuffix("-variant") or None,
+            self.graph.text(relation, "skos:note"),
+        )
+
+    def _foreign(self, node: str, types: list[str]) -> None:
+        graph = self.graph
+        written = self._written(node) or self._spelt_out(node)
+        if not written:
+            self.reading.skipped["entries with no written form"] += 1
+            return
+        form, language = written[0].value, self._language(node, written[0])
+        senses = graph.nodes(node, "ontolex:sense")
+        if not set(_MULTIWORD).intersection(types) and (" " not in key(form)):
+            if senses or "in lexicon" in graph.subjects[node]:
+                self.reading.skipped["single words"] += 1
+            return
+        if self.reading.own and "ontolex:Word" in types:
+            return
+        speech = _last_step(graph.node(node, "lexinfo:partOfSpeech", "wn:partOfSpeech"))
+        concepts = {
+            c for sense in senses for c in graph.nodes(sense, "ontolex:isLexicalizedSenseOf")
+        }
+        meanings = senses + [c for c in graph.nodes(node, "ontolex:evokes") if c not in concepts]
+        if not meanings and self._definition(node, language):
+            meanings = [node]
+        self.reading.foreign[node] = Foreign(
+            form.replace("_", " "),
+            language,
+            (speech in ("verb", "mainVerb", "lightVerb")) or None,
+            tuple(self._foreign_sense(meaning, language) for meaning in meanings),
+            () if meanings == [node] else self._examples(node),
+            [link for holder in (node, *senses) for link in self._foreign_links(holder)],
+        )
+
+    def _spelt_out(self, node: str) -> list[Text]:
+        """The form that an entry's components make, in their order."""
+        words = [
+            self._written(member) or self._written(self.graph.node(member, "decomp:correspondsTo"))
+            for member in self._members(node)
+        ]
+        if not words or not all(words):
+            return []
+        return [Text(" ".join(word[0].value for word in words), words[0][0].language)]
+
+    def _foreign_sense(self, node: str, language: str) -> Sense:
+        graph = self.graph
+        holders = [node, *graph.nodes(node, "ontolex:isLexicalizedSenseOf", "ontolex:reference")]
+        same = [
+            match
+            for holder in holders
+            for match in (holder, *graph.nodes(holder, "wn:ili", "skos:exactMatch", "owl:sameAs"))
+        ]
+        definitions = (self._definition(holder, language) for holder in holders)
+        return Sense(
+            definition=next(filter(None, definitions), graph.text(node, "rdfs:comment")),
+            labels=tuple(self._labels(node)),
+            examples=tuple(example for holder in holders for example in self._examples(holder)),
+            synsets=tuple(match[4:] for match in same if match.startswith("ili:")),
+            citation=graph.text(node, "dct:bibliographicCitation", "dct:source"),
+            licence=self._licence(node),
+        )
+
+    def _foreign_links(self, node: str) -> Iterator[tuple[str, str]]:
+        graph = self.graph
+        stated = [
+            (kind, target) for name, kind in _LINKS.items() for target in graph.nodes(node, name)
+        ]
+        for relation in self.relations.get(node, ()):
+            kind = _LINKS.get(graph.node(relation, "vartrans:category"))
+            if "vartrans:Translation" in graph.nodes(relation, "rdf:type"):
+                kind = "translation"
+            if kind:
+                stated.append((kind, graph.node(relation, "vartrans:target")))
+        for kind, target in stated:
+            yield kind, self.owners.get(target, target)

@@ -1,0 +1,174 @@
+"""RDF files as statements by subject. Nothing that a file names is fetched or opened."""
+
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+from xml.parsers import expat
+
+from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, parse
+
+from phraseo.errors import InputError
+from phraseo.exporters.rdf import PREFIXES
+from phraseo.files import open_binary, open_text, suffix, undecodable
+from phraseo.progress import track
+
+FORMATS = {
+    ".ttl": RdfFormat.TURTLE,
+    ".nt": RdfFormat.N_TRIPLES,
+    ".nq": RdfFormat.N_QUADS,
+    ".trig": RdfFormat.TRIG,
+    ".jsonld": RdfFormat.JSON_LD,
+    ".json": RdfFormat.JSON_LD,
+    ".rdf": RdfFormat.RDF_XML,
+    ".owl": RdfFormat.RDF_XML,
+    ".xml": RdfFormat.RDF_XML,
+}
+MAX_ENTITY = 300
+MAX_NESTING = 100
+RELATIVE_TO = "https://phraseo.example/imported/"
+
+_NAMESPACES = {iri: prefix for prefix, iri in PREFIXES.items()} | {
+    "http://www.lexinfo.net/ontology/2.0/lexinfo#": "lexinfo",
+    "http://purl.org/dc/elements/1.1/": "dct",
+    "https://globalwordnet.github.io/schemas/wn#": "wn",
+    "http://globalwordnet.github.io/schemas/wn#": "wn",
+    "http://wordnet-rdf.princeton.edu/ontology#": "wn",
+    "http://ili.globalwordnet.org/ili/": "ili",
+    "http://www.w3.org/ns/lemon/lexicog#": "lexicog",
+    "http://creativecommons.org/ns#": "cc",
+}
+_INVERSES = {
+    "ontolex:isSenseOf": "ontolex:sense",
+    "ontolex:lexicalizedSense": "ontolex:isLexicalizedSenseOf",
+    "ontolex:isEvokedBy": "ontolex:evokes",
+    "lime:entry": "in lexicon",
+}
+_JSON_TOKENS = re.compile(r'"(?:[^"\\]++|\\.)*+"?|([\[\]{}])', re.DOTALL)
+
+
+class Text(NamedTuple):
+    value: str
+    language: str
+
+
+class Statements:
+    """A graph in which the terms of known vocabularies have their short names: `rdfs:label`.
+
+    The objects of a subject and predicate keep the order of the file, each once.
+    """
+
+    def __init__(self) -> None:
+        self.subjects: dict[str, dict[str, list[str | Text]]] = {}
+
+    def add(self, subject: str, predicate: str, value: str | Text) -> None:
+        self.subjects.setdefault(subject, {}).setdefault(predicate, []).append(value)
+
+    def objects(self, subject: str, *predicates: str) -> list[str | Text]:
+        said = self.subjects.get(subject, {})
+        return list(dict.fromkeys(value for name in predicates for value in said.get(name, ())))
+
+    def nodes(self, subject: str, *predicates: str) -> list[str]:
+        return [value for value in self.objects(subject, *predicates) if isinstance(value, str)]
+
+    def texts(self, subject: str, *predicates: str) -> list[Text]:
+        return [value for value in self.objects(subject, *predicates) if isinstance(value, Text)]
+
+    def node(self, subject: str, *predicates: str) -> str:
+        """The first resource among the objects, or the empty string."""
+        return next(iter(self.nodes(subject, *predicates)), "")
+
+    def text(self, subject: str, *predicates: str) -> str:
+        """The first literal among the objects, or the empty string."""
+        return next((text.value for text in self.texts(subject, *predicates)), "")
+
+
+def read_statements(files: list[Path], encoding: str | None = None) -> Statements:
+    graph = Statements()
+    for file in files:
+        for subject, predicate, value in track(_triples(file, encoding), f"Reading {file.name}"):
+            if predicate in _INVERSES and isinstance(value, str):
+                graph.add(value, _INVERSES[predicate], subject)
+            else:
+                graph.add(subject, predicate, value)
+    return graph
+
+
+def _triples(file: Path, encoding: str | None) -> Iterator[tuple[str, str, str | Text]]:
+    syntax = FORMATS.get(suffix(file))
+    if syntax is None:
+        cause = f"its name does not tell its syntax. End it in one of {', '.join(FORMATS)}."
+        raise InputError.at(file, None, cause)
+    names: dict[object, str] = {}
+
+    def name(term: object) -> str:
+        known = names.get(term)
+        if known is None:
+            known = names[term] = _short(term.value) if isinstance(term, NamedNode) else str(term)
+        return known
+
+    try:
+        if syntax == RdfFormat.RDF_XML:
+            _check_xml(file)
+        elif syntax == RdfFormat.JSON_LD:
+            _check_json(file, encoding)
+        with open_text(file, encoding) as text:
+            for subject, predicate, value, _ in parse(
+                text, syntax, base_iri=RELATIVE_TO, rename_blank_nodes=True, lenient=True
+            ):
+                if isinstance(value, Literal):
+                    language = sys.intern(value.language or "")
+                    yield name(subject), name(predicate), Text(value.value, language)
+                elif isinstance(value, NamedNode | BlankNode):
+                    yield name(subject), name(predicate), name(value)
+    except UnicodeDecodeError as error:
+        raise undecodable(file, None, error) from None
+    except (SyntaxError, MemoryError) as error:
+        cause = f"this is not valid {syntax.name}: {getattr(error, 'msg', error)}"
+        if "remote context" in cause.lower():
+            cause = "its @context is in another document, which is never fetched. Paste it in."
+        raise InputError.at(file, getattr(error, "lineno", None), cause) from None
+
+
+def _short(iri: str) -> str:
+    cut = max(iri.rfind("#"), iri.rfind("/")) + 1
+    return f"{_NAMESPACES[iri[:cut]]}:{iri[cut:]}" if iri[:cut] in _NAMESPACES else iri
+
+
+def _check_json(file: Path, encoding: str | None) -> None:
+    """The JSON-LD parser recurses, and would overflow its stack."""
+    depth = 0
+    with open_text(file, encoding) as text:
+        for number, line in enumerate(text, 1):
+            for bracket in filter(None, _JSON_TOKENS.findall(line)):
+                depth += 1 if bracket in "[{" else -1
+                if depth > MAX_NESTING:
+                    raise InputError.at(file, number, f"it nests more than {MAX_NESTING} deep.")
+
+
+def _check_xml(file: Path) -> None:
+    """Allow the entities that ontology editors write for namespaces, and no others."""
+    parser, depth = expat.ParserCreate(), 0
+
+    def refuse(cause: str) -> None:
+        raise InputError.at(file, parser.CurrentLineNumber, cause)
+
+    def declare(name: str, parameter: bool, value: str | None, *where: object) -> None:
+        if parameter or value is None or "&" in value or len(value) > MAX_ENTITY:
+            refuse(f"the entity '{name}' is external, nested or long. Write its text in its place.")
+
+    def step(change: int) -> None:
+        nonlocal depth
+        depth += change
+        if depth > MAX_NESTING:
+            refuse(f"it nests more than {MAX_NESTING} deep.")
+
+    parser.EntityDeclHandler = declare
+    parser.StartElementHandler = lambda name, attributes: step(1)
+    parser.EndElementHandler = lambda name: step(-1)
+    with open_binary(file) as stream:
+        try:
+            parser.ParseFile(stream)
+        except (expat.ExpatError, ValueError, LookupError) as error:
+            refuse(f"this is not well-formed XML ({error}).")
