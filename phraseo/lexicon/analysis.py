@@ -1,30 +1,69 @@
 """Typed forms become entries, with what the lexicon knows of their words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from phraseo.lexicon.corpora import Corpora
-from phraseo.model.entry import Component, Entry
+from phraseo.model.entry import Entry
+from phraseo.model.forms import Replacement, wording
+from phraseo.model.forms.analysis import analyse
+from phraseo.model.forms.inflection import possible_lemmas
+from phraseo.model.forms.vocabulary import Vocabulary
+from phraseo.model.forms.words import split_words
+from phraseo.model.language import feature_values
+from phraseo.model.language import language as language_rules
 
 
 class Analysis(Corpora):
     def analyse(
         self, form: str, language: str | None = None, *, verbal: bool | None = None
     ) -> Entry:
+        """The tree of a typed form, or a flat entry with the reason. Nothing is stored.
+
+        `verbal` says whether the form is a verb, if its source knows.
+        """
         return self.analyse_all([form], language, verbal=verbal)[0]
 
     def analyse_all(
         self, forms: Iterable[str], language: str | None = None, *, verbal: bool | None = None
     ) -> list[Entry]:
-        from phraseo.model.forms.words import split_words
-        from phraseo.model.language import language as rules
+        """Like `analyse`, and much faster for many forms."""
+        typed = list(forms)
+        vocabulary = self._vocabulary(typed, self._language(language))
+        return [analyse(form, vocabulary, verbal) for form in typed]
 
-        code = self._language(language)
-        return [
-            Entry(
-                form,
-                code,
-                tuple(Component(w.form, w.key, "X") for w in split_words(form, rules(code))),
-                flat_reason="not analysed",
-            )
-            for form in forms
+    def _vocabulary(self, forms: list[str], code: str) -> Vocabulary:
+        rules = language_rules(code)
+        words = {word.key for form in forms for word in split_words(form, rules)}
+        words |= {lemma for word in words for lemma in possible_lemmas(word, "NOUN", rules)}
+        return Vocabulary(
+            rules,
+            lambda form: self._readings(form, code) if hasattr(self, "_readings") else [],
+            self._wordnet_parts_of_speech(words, code),
+        )
+
+    def _wordnet_parts_of_speech(
+        self, words: Iterable[str], language: str
+    ) -> dict[str, dict[str, int]]:
+        """The number of senses of each lemma, by part of speech. `Wordnets` overrides this."""
+        return {}
+
+    def _reword(self, entry: Entry, lemmas: Mapping[int, str]) -> str:
+        """The entry's wording with other lemmas at these components, inflected to agree."""
+        replacements = {i: self._replacement(entry, i, lemma) for i, lemma in lemmas.items()}
+        return wording(entry, replacements)
+
+    def _replacement(self, entry: Entry, i: int, lemma: str) -> Replacement:
+        part = entry.components[i]
+        if part.upos != "NOUN":
+            return Replacement(lemma)
+        attested = [
+            (form, feature_values(reading.features))
+            for form, reading in self._inflections(lemma, part.upos, entry.language)
         ]
+        form: str | None = None
+        if part.feature("Number") == "Plur":
+            plurals = [(f, known) for f, known in attested if known.get("Number") == "Plur"]
+            attested = plurals or attested
+            form = plurals[0][0] if plurals else None
+        gender = next((known["Gender"] for _, known in attested if "Gender" in known), None)
+        return Replacement(lemma, form, gender)

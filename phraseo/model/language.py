@@ -49,18 +49,20 @@ class Language:
     linking_verbs: Words = frozenset()
     causative_verbs: Words = frozenset()
     placing_verbs: Words = frozenset()
+    auxiliaries: Words = frozenset()
     clitics: Words = frozenset()
     function_words: Mapping[str, tuple[Reading, ...]] = field(default_factory=dict)
-    content_words: Table = field(default_factory=dict)
+    content_words: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
     slots: Table = field(default_factory=dict)
     possessive_slots: Table = field(default_factory=dict)
     indirect_slots: Words = frozenset()
     governed: Table = field(default_factory=dict)
     phrasal: Table = field(default_factory=dict)
     endings: Table = field(default_factory=dict)
+    derivations: Table = field(default_factory=dict)
     genders: Table = field(default_factory=dict)
     contractions: Mapping[str, str] = field(default_factory=dict)
-    clitic_hosts: Mapping[str, str] = field(default_factory=dict)
+    clitic_hosts: Table = field(default_factory=dict)
     inflections: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     article_before: Mapping[str, str] = field(default_factory=dict)
 
@@ -103,16 +105,31 @@ class Language:
         return self._having("PronType=Rel")
 
 
+def _function_words(table: Mapping[str, str]) -> dict[str, tuple[Reading, ...]]:
+    readings: dict[str, tuple[Reading, ...]] = {}
+    for tags, words in table.items():
+        upos, _, features = tags.partition(" ")
+        for word in words.split():
+            form, _, lemma = word.partition(":")
+            readings[form] = (*readings.get(form, ()), Reading(lemma or form, upos, features, 0))
+    return readings
+
+
+def _content_words(table: Mapping[str, str]) -> dict[str, dict[str, float]]:
+    weights: dict[str, dict[str, float]] = {}
+    for tags, words in table.items():
+        pairs = [tag.partition(":") for tag in tags.split()]
+        given = {upos: float(weight or 1) for upos, _, weight in pairs}
+        for word in words.split():
+            weights[word] = weights.get(word, {}) | given
+    return weights
+
+
 def _setting(name: str, value: Any) -> Any:
     if name == "function_words":
-        readings: dict[str, tuple[Reading, ...]] = {}
-        for tags, words in value.items():
-            upos, _, features = tags.partition(" ")
-            for word in words.split():
-                form, _, lemma = word.partition(":")
-                reading = Reading(lemma or form, upos, features, 0)
-                readings[form] = (*readings.get(form, ()), reading)
-        return readings
+        return _function_words(value)
+    if name == "content_words":
+        return _content_words(value)
     kind = Language.__annotations__[name]
     if kind == Words:
         return frozenset(word.replace("_", " ") for word in value.split())

@@ -23,12 +23,11 @@ class Word:
     """A component in the making."""
 
     form: str
+    """Empty for a clitic or the rest of a contraction, which the word before spells."""
     key: str
     alternatives: tuple[str, ...] = ()
     optional: bool = False
     after_comma: bool = False
-    attached: bool = False
-    """Whether it is written as part of the word before: a clitic, or the rest of a contraction."""
     slot: str | None = None
     possessive: bool = False
     upos: str = ""
@@ -64,6 +63,8 @@ def split_words(form: str, language: Language) -> list[Word]:
             f"'{printable(form[:40])}…' is too long for an expression: "
             f"the limit is {MAX_WORDS} words."
         )
+    if words[-1].possessive and words[-1].key in language.function_words:
+        words[-1].slot, words[-1].possessive = None, False  # auf Draht sein
     if _starts_with_marker(words, language):
         del words[0]
     if all(word.optional for word in words):
@@ -77,7 +78,7 @@ def _starts_with_marker(words: list[Word], language: Language) -> bool:
     verb = words[1].key
     return not words[1].slot and (
         verb not in language.function_words
-        or verb in language.content_words.get("VERB NOUN", ())
+        or "VERB" in language.content_words.get(verb, ())
         or verb in language.negative_words - {"no"}
     )
 
@@ -100,9 +101,7 @@ def _syntactic_words(piece: str, language: Language) -> Iterator[Word]:
             return
     host, *rest = _parts(first, language)
     yield Word(typed, host, tuple(_parts(other, language)[0] for other in others))
-    for part in rest:
-        slot = "self" if part in language.slots.get("self", ()) else None
-        yield Word("", part, attached=True, slot=slot)
+    yield from (Word("", part) for part in rest)
 
 
 def _undotted(word: str) -> str:
@@ -119,22 +118,4 @@ def _parts(word: str, language: Language) -> list[str]:
                 return [stem, language.contractions[tail]]
         if f"'{ending}" in language.genitive_endings and (ending or host.endswith("s")):
             return [host, f"'{ending}"]
-    return _without_clitics(word, language) or [word]
-
-
-def _without_clitics(word: str, language: Language) -> list[str] | None:
-    """*farcela* is `fare`, `ce` and `la`."""
-    for end in range(3, len(word) - 1) if language.clitics else ():
-        host, tail = word[:end], word[end:]
-        ending = max(filter(host.endswith, language.clitic_hosts), key=len, default=None)
-        if ending is None or not _is_host(host, ending):
-            continue
-        for cut in range(len(tail), 1, -1):
-            clitics = [clitic for clitic in (tail[:cut], tail[cut:]) if clitic]
-            if language.clitics.issuperset(clitics):
-                return [host.removesuffix(ending) + language.clitic_hosts[ending], *clitics]
-    return None
-
-
-def _is_host(host: str, ending: str) -> bool:
-    return bool(host and ending)
+    return [word]

@@ -1,0 +1,143 @@
+"""A typed form becomes an entry: words, then tags, then a tree, then a category."""
+
+from phraseo.model.entry import Component, Constraint, Entry
+from phraseo.model.forms.attachment import attach
+from phraseo.model.forms.content_words import tag_content_words
+from phraseo.model.forms.function_words import tag_function_words
+from phraseo.model.forms.verbs import tag_verbs
+from phraseo.model.forms.vocabulary import OPEN, Vocabulary
+from phraseo.model.forms.words import Word, split_words
+from phraseo.model.language import Language, feature_text
+
+_KEPT_FEATURES = ("Definite", "Polarity", "Poss", "PronType", "Reflex")
+
+
+def analyse(form: str, vocabulary: Vocabulary, verbal: bool | None = None) -> Entry:
+    """The entry for a form. `verbal` says whether it is a verb, if the source knows."""
+    language = vocabulary.language
+    words = tag_function_words(split_words(form, language), vocabulary)
+    verb = tag_verbs(words, vocabulary, verbal)
+    tag_content_words(words, vocabulary)
+    category = flat_reason = None
+    if len(words) == 1 and (verb is None or not _is_separable(words[0].lemma, vocabulary)):
+        flat_reason = "it is a single word"
+    elif verb is not None:
+        attach(words, verb, language)
+        category = _verbal_category(words, vocabulary)
+    elif _attach_adjectives(words):
+        category = "adjective-noun"
+    elif language.name or any(vocabulary.readings(word.key) for word in words):
+        flat_reason = "it is neither a verb's phrase nor an adjective with a noun"
+    else:
+        flat_reason = f"its words are unknown: import a corpus in '{language.code}'"
+    negated = category and any(
+        word.features.get("Polarity") == "Neg" and words[word.head or 0].relation == "root"
+        for word in words
+    )
+    return Entry(
+        " ".join(form.replace("_", " ").split()),
+        language.code,
+        tuple(_component(word, vocabulary, flat=not category) for word in words),
+        category,
+        constraints=(Constraint("polarity", "negative", "required"),) if negated else (),
+        flat_reason=flat_reason,
+        bare=bool(category) and _is_bare(words),
+    )
+
+
+def _component(word: Word, vocabulary: Vocabulary, flat: bool) -> Component:
+    features = word.features
+    if word.upos != "NOUN":
+        features = {name: features.get(name, "") for name in _KEPT_FEATURES}
+    others = (_alternative(other, word.upos, vocabulary) for other in word.alternatives)
+    return Component(
+        word.form,
+        word.lemma,
+        word.upos,
+        None if flat else word.head,
+        "dep" if flat else word.relation,
+        feature_text(features),
+        tuple(lemma for lemma in dict.fromkeys(others) if lemma != word.lemma),
+        word.optional,
+        word.slot,
+    )
+
+
+def _alternative(word: str, upos: str, vocabulary: Vocabulary) -> str:
+    if upos in OPEN:
+        return vocabulary.lemma(word, upos)
+    return next((reading.lemma for reading in vocabulary.function_readings(word)), word)
+
+
+def _is_separable(verb: str, vocabulary: Vocabulary) -> bool:
+    language = vocabulary.language
+    return language.verb_last and any(
+        verb.startswith(prefix) and vocabulary.is_infinitive(verb.removeprefix(prefix))
+        for prefix in language.particles
+    )
+
+
+def _attach_adjectives(words: list[Word]) -> bool:
+    """Make a tree of adjectives and one noun, with its article, if the form is no more than that."""
+    free = [i for i, word in enumerate(words) if word.relation != "amod"]
+    if len(free) == len(words):
+        return False
+    has_article = len(free) == 2 and words[0].features.get("PronType") == "Art"
+    if len(free) != 1 + has_article or words[free[-1]].upos != "NOUN":
+        return False
+    words[free[-1]].relation = "root"
+    if has_article:
+        words[0].head, words[0].relation = free[-1], "det"
+    return True
+
+
+def _verbal_category(words: list[Word], vocabulary: Vocabulary) -> str:
+    fixed = [
+        word
+        for word in words
+        if word.relation not in ("root", "case", "fixed") and not word.optional
+        if not word.slot or word.possessive
+    ]
+    relations = {word.relation for word in fixed}
+    if relations <= {"compound:prt"}:
+        if any(word.relation == "case" and _governs_slot(word, words) for word in words):
+            return "IAV"
+        if not fixed and any(word.slot == "self" for word in words):
+            return "IRV"
+        verb = next(word.lemma for word in words if word.relation == "root")
+        return "VPC.full" if fixed or _is_separable(verb, vocabulary) else "VID"
+    if relations == {"xcomp"} and all(word.upos == "VERB" for word in fixed):
+        return "MVC"
+    return "LVC.full" if _is_light(words, fixed, vocabulary) else "VID"
+
+
+def _governs_slot(preposition: Word, words: list[Word]) -> bool:
+    return words[preposition.head or 0].slot not in (None, "self")
+
+
+def _is_light(words: list[Word], fixed: list[Word], vocabulary: Vocabulary) -> bool:
+    language = vocabulary.language
+    verb = next(word for word in words if word.relation == "root")
+    rest = [word for word in fixed if word.features.get("Definite") != "Ind"]
+    if verb.lemma not in language.light_verbs or len(rest) != 1 or rest[0].relation != "obj":
+        return False
+    return rest[0].upos == "NOUN" and _names_action(rest[0].lemma, language)
+
+
+def _names_action(noun: str, language: Language) -> bool:
+    return noun in language.action_nouns or any(
+        noun.endswith(ending) and len(noun) > len(ending) + 2
+        for ending in language.action_noun_endings
+    )
+
+
+def _is_bare(words: list[Word]) -> bool:
+    tags = sorted(word.upos for word in words)
+    if tags not in (["NOUN", "VERB"], ["ADP", "NOUN", "VERB"], ["ADJ", "NOUN"]):
+        return False
+    return all(
+        word.key == word.lemma
+        and word.relation in ("root", "obj", "obl", "case", "amod")
+        and not (word.optional or word.alternatives)
+        for word in words
+    )

@@ -1,0 +1,97 @@
+"""The first pass over a form: clitics, slots, articles, prepositions and the like."""
+
+from collections.abc import Iterator
+
+from phraseo.model.forms.vocabulary import Vocabulary
+from phraseo.model.forms.words import Word
+from phraseo.model.language import feature_values
+from phraseo.model.reading import Reading
+
+NOWHERE = Word("", "", upos="END")
+"""What lies before the first word, after the last and beyond a comma."""
+
+
+def before(words: list[Word], i: int) -> Word:
+    return words[i - 1] if 0 < i <= len(words) else NOWHERE
+
+
+def after(words: list[Word], i: int) -> Word:
+    return words[i + 1] if i + 1 < len(words) and not words[i + 1].after_comma else NOWHERE
+
+
+def is_determiner(word: Word) -> bool:
+    return word.upos == "DET" or word.possessive
+
+
+def starts_noun_phrase(word: Word) -> bool:
+    return word.upos in ("DET", "PRON") or word.possessive
+
+
+def tag_function_words(typed: list[Word], vocabulary: Vocabulary) -> list[Word]:
+    """The words with clitics split off. Content words are left with no part of speech."""
+    words = list(_with_clitics(typed, vocabulary))
+    language = vocabulary.language
+    for i, word in enumerate(words):
+        readings = vocabulary.function_readings(word.key)
+        if word.slot:
+            word.upos = "PRON"
+            if word.possessive:
+                word.features = {"Poss": "Yes"}
+            elif word.slot == "self":
+                word.features = {"Reflex": "Yes"}
+        elif not word.form and word.key in language.genitive_endings:
+            word.upos, word.lemma, word.possessive = "PART", "'s", True
+        elif word.upos == "PRON":
+            _take(word, next((r for r in readings if r.upos == "PRON"), None))
+        elif word.key.isdigit():
+            word.upos, word.lemma = "NUM", word.key
+        elif readings and not word.upos and not _is_used_as_content(words, i, readings[0]):
+            _take(word, readings[0])
+    for i, word in reversed(list(enumerate(words))):
+        following = after(words, i)
+        modifies = following.upos in ("", "NUM", "ADV") or is_determiner(following)
+        if is_determiner(word) and word.form and not word.slot and not modifies:
+            word.upos, word.possessive = "PRON", False
+            word.features.pop("Poss", None)
+    return words
+
+
+def _take(word: Word, reading: Reading | None) -> None:
+    if reading is None:
+        word.lemma = word.key
+        return
+    word.upos, word.lemma = reading.upos, reading.lemma
+    word.features = feature_values(reading.features)
+    word.possessive = "Poss" in word.features
+    if "Reflex" in word.features and not word.possessive:
+        word.slot, word.lemma, word.features = "self", "", {"Reflex": "Yes"}
+
+
+def _is_used_as_content(words: list[Word], i: int, reading: Reading) -> bool:
+    """As in *carry the can*, *have one's ups and downs* and *pull a fast one*."""
+    previous = before(words, i)
+    if reading.upos == "NUM":
+        return reading.lemma == "one" and i + 1 == len(words) and previous.upos in ("", "DET")
+    determined = previous.features.get("PronType") == "Art" or previous.possessive
+    return determined and reading.upos in ("ADP", "AUX", "SCONJ")
+
+
+def _with_clitics(words: list[Word], vocabulary: Vocabulary) -> Iterator[Word]:
+    """*farcela* is `fare`, `ce` and `la`; *carne* is one word, since no verb is left without *ne*."""
+    language = vocabulary.language
+    groups = sorted(language.clitics, key=lambda group: (-len(group), group))
+    groups.append("")  # far finta
+    for i, word in enumerate(words):
+        determined = before(words, i).key in language.articles
+        splits = (
+            (verb, group)
+            for group in ([] if determined else groups)
+            if word.key.endswith(tail := group.replace(" ", ""))
+            for old, endings in language.clitic_hosts.items()
+            if word.key.endswith(old + tail)
+            for ending in sorted(endings, key=len)
+            if vocabulary.is_infinitive(verb := word.key.removesuffix(old + tail) + ending)
+        )
+        word.key, clitics = next(splits, (word.key, ""))
+        yield word
+        yield from (Word("", clitic, upos="PRON") for clitic in clitics.split())

@@ -1,0 +1,259 @@
+"""Which words of a form are verbs, and which of them heads it."""
+
+from phraseo.model.forms.function_words import (
+    NOWHERE,
+    after,
+    before,
+    is_determiner,
+    starts_noun_phrase,
+)
+from phraseo.model.forms.vocabulary import Vocabulary
+from phraseo.model.forms.words import Word
+
+
+def tag_verbs(words: list[Word], vocabulary: Vocabulary, verbal: bool | None) -> int | None:
+    """Mark the verbs, and give the position of the main one, if the form is a predicate."""
+    verbs = _Verbs(words, vocabulary)
+    main = None if verbal is False else verbs.main(bool(verbal))
+    if main is not None:
+        verbs.mark(main)
+    for i, word in enumerate(words):
+        if not word.upos and verbs.is_further_verb(i, main):
+            verbs.mark(i)
+    return main
+
+
+class _Verbs:
+    def __init__(self, words: list[Word], vocabulary: Vocabulary) -> None:
+        self.words, self.vocabulary, self.language = words, vocabulary, vocabulary.language
+
+    def mark(self, i: int) -> None:
+        word = self.words[i]
+        word.upos, word.features, word.possessive = "VERB", {}, False
+        word.lemma = self.vocabulary.lemma(word.key, "VERB")
+
+    def share(self, word: Word) -> float:
+        return 0.0 if word.upos else self.vocabulary.share(word.key, "VERB")
+
+    def lemma(self, word: Word) -> str:
+        return self.vocabulary.lemma(word.key, "VERB") if self.share(word) else ""
+
+    def main(self, verbal: bool) -> int | None:
+        if not self.language.name:
+            return self._likeliest(verbal)
+        last = len(self.words) - 1
+        if self.language.verb_last and self._ends_in_infinitive(verbal):
+            return last
+        first = self._past_auxiliaries(0)
+        if first <= last and self._opens(first, verbal):
+            return first
+        finite = self._after_subject()
+        if finite is None and verbal:
+            return next((i for i, word in enumerate(self.words) if self.share(word) > 0.5), None)
+        return finite
+
+    def _likeliest(self, verbal: bool) -> int | None:
+        """With no file, the corpus decides, and a tie goes to the end where verbs stand."""
+        places = [i for i, word in enumerate(self.words) if not word.upos]
+        if self.language.verb_last:
+            places.reverse()
+        least = 0.2 if places and places[0] in (0, len(self.words) - 1) else 0.5
+        for i in places:
+            if self.share(self.words[i]) >= (least if i == places[0] else 0.5):
+                return i
+        return places[0] if verbal and places else None
+
+    def _ends_in_infinitive(self, verbal: bool) -> bool:
+        last = self.words[-1]
+        if last.key == self.language.copula:
+            return True
+        is_noun = len(self.words) > 1 and last.form.istitle()
+        if last.upos or (is_noun and not verbal):
+            return False
+        return verbal or last.key.endswith(tuple(self.language.infinitive_endings))
+
+    def _past_auxiliaries(self, start: int) -> int:
+        """Step over *not*, *never*, *can't* and *don't*, and mark the auxiliaries among them."""
+        words, i = self.words, start
+        while i < len(words) - 1:
+            word, following = words[i], words[i + 1]
+            if self._is_auxiliary(i):
+                word.lemma, word.upos = self.lemma(word), "AUX"
+            elif word.upos == "AUX":
+                if starts_noun_phrase(following) and "Case" not in following.features:
+                    break
+            elif not (
+                word.upos == "ADV" and not following.upos
+                or "Polarity" in word.features
+                or i > start and "Case" in word.features
+                or word.slot == "self" and not word.possessive
+            ):  # fmt: skip
+                break
+            i += 1
+        return i
+
+    def _is_auxiliary(self, i: int) -> bool:
+        word, following = self.words[i], after(self.words, i)
+        if self.lemma(word) not in self.language.auxiliaries:
+            return False
+        if "Polarity" in following.features:
+            return self.share(after(self.words, i + 1)) > 0
+        is_finite = word.key != self.lemma(word) or before(self.words, i).upos == "AUX"
+        is_inflected = self.share(following) > 0.6 and self.lemma(following) != following.key
+        return is_finite and is_inflected
+
+    def _opens(self, i: int, verbal: bool) -> bool:
+        """Whether the form starts with a verb: *break ground* does, *track record* does not."""
+        word, following = self.words[i], after(self.words, i)
+        language, vocabulary = self.language, self.vocabulary
+        if word.upos:
+            takes_object = following.upos == "PRON" or is_determiner(following)
+            can_be_verb = word.upos in ("ADP", "AUX", "ADV") and word.form
+            if not can_be_verb or not (verbal or vocabulary.is_listed(word.key, "VERB")):
+                return False
+            if not verbal:
+                return following.key in language.adverbial_particles - {word.key}
+            return takes_object or not any(self.share(other) > 0.5 for other in self.words[i:])
+        if verbal or (i and (self.share(word) > 0.3 or before(self.words, i).upos == "AUX")):
+            return True
+        if language.infinitive_endings:
+            if vocabulary.is_infinitive(word.key):
+                return self.share(word) > 0.1 or following.upos != ""
+            return self.share(word) > (0.3 if starts_noun_phrase(following) else 0.7)
+        if self.lemma(word) not in ("", word.key):
+            return self._opens_inflected(word, following)
+        return self._opens_uninflected(i)
+
+    def _opens_inflected(self, word: Word, following: Word) -> bool:
+        """*spilled the beans* and *took place*, but not *broken record* or *hands down*."""
+        if starts_noun_phrase(following) or self.lemma(word) in self.language.light_verbs:
+            return self.share(word) > 0.2
+        if following.upos == "ADP":
+            return self.share(word) > 0.6 and following.key not in self.language.noun_prepositions
+        is_finite = not self.vocabulary.has_ending(word.key, "participle")
+        return is_finite and self.share(word) > 0.7 and not following.upos
+
+    def _opens_uninflected(self, i: int) -> bool:
+        word, following = self.words[i], after(self.words, i)
+        language, vocabulary = self.language, self.vocabulary
+        share, listed = self.share(word), vocabulary.is_listed(word.key, "VERB")
+        likeliest = vocabulary.likeliest(word.key)
+        plural = likeliest == "NOUN" and vocabulary.lemma(word.key, "NOUN") != word.key
+        if plural or following is NOWHERE:
+            return not plural and share > 0.5 and len(self.words) > 1
+        if starts_noun_phrase(following) and following.form:
+            is_relative = (
+                following.features.get("PronType") == "Rel" or "Case" in following.features
+            )
+            return share > 0.5 if is_relative else share > 0.02 or likeliest == "NOUN"
+        if following.upos == "ADP":
+            beyond = after(self.words, i + 1)
+            if word.key in language.governed.get(following.key, ()):
+                return True
+            if following.key in language.noun_prepositions or beyond.key == word.key:
+                return share > 0.9
+            if following.key in language.adverbial_particles and beyond.key != "of":
+                return share > 0.02 or (likeliest != "ADV" and beyond.upos in ("END", "ADP", "DET"))
+            if beyond is NOWHERE or beyond.slot or beyond.upos == "ADP":
+                return share > 0.02 or likeliest == "NOUN"
+            return share >= (0.25 if listed else 0.5)
+        if following.upos == "CCONJ":
+            second = after(self.words, i + 1)
+            return min(share, self.share(second)) > (0.8 if len(self.words) == 3 else 0.4)
+        if following.upos:
+            return share >= 0.4 and bool(following.form)
+        if len(self.words) == i + 2:
+            attested = vocabulary.takes_object(word.key, following.key)
+            if attested is not None:
+                return attested
+        if likeliest == "ADJ" or vocabulary.is_listed(word.key, "ADJ"):
+            return listed and share >= 0.4
+        return share >= (0.2 if listed else 0.6)
+
+    def _after_subject(self) -> int | None:
+        """The finite verb of a sentence: *all hell broke loose*."""
+        words = self.words
+        if words[0].upos in ("ADP", "SCONJ", "CCONJ"):
+            return None
+        for i in range(1, len(words)):
+            word, previous = words[i], words[i - 1]
+            is_relative = word.features.get("PronType") == "Rel" or "Case" in word.features
+            if word.after_comma or word.upos == "SCONJ" or is_relative:
+                return None
+            if word.upos == "AUX" or self._is_finite(i) or (
+                previous.upos == "PRON" and word.key in self.language.negative_words
+            ):  # fmt: skip
+                verb = self._past_auxiliaries(i)
+                return verb if not words[verb].upos else None
+        return None
+
+    def _is_finite(self, i: int) -> bool:
+        word, previous = self.words[i], self.words[i - 1]
+        share, lemma = self.share(word), self.lemma(word)
+        if word.upos or (self.language.capital_nouns and word.form.istitle()):
+            return False
+        if lemma == self.language.copula and word.key != lemma:
+            return share > 0.5 and not self.vocabulary.is_participle(word.key)
+        if previous.upos == "PRON" and not previous.possessive:
+            return share > (0.3 if i == 1 else 0.7)
+        if previous.upos or lemma == word.key or word.key.endswith("ing"):
+            return False
+        if not self.language.capital_nouns and self.vocabulary.likeliest(previous.key) != "NOUN":
+            return False
+        has_article = self.words[0].upos == "DET"
+        is_last = i == len(self.words) - 1
+        if is_last or after(self.words, i).key in self.language.noun_prepositions:
+            return has_article and share > 0.7
+        return share > (0.3 if has_article or starts_noun_phrase(self.words[i + 1]) else 0.6)
+
+    def is_further_verb(self, i: int, main: int | None) -> bool:
+        words, language, vocabulary = self.words, self.language, self.vocabulary
+        word, previous, following = words[i], before(words, i), after(words, i)
+        if is_determiner(previous) or (language.capital_nouns and word.form.istitle()):
+            return False
+        if language.infinitive_endings:
+            is_placed = not language.verb_last or following.upos in ("VERB", "CCONJ")
+            return is_placed and vocabulary.is_infinitive(word.key) and self.share(word) > 0.3
+        share = self.share(word)
+        if not language.name:
+            return share > 0.8
+        takes_object = starts_noun_phrase(following)
+        is_base = self.lemma(word) in ("", word.key)
+        if previous.upos == "AUX" or "Case" in previous.features:
+            return True
+        if "Polarity" in previous.features and before(words, i - 1).upos == "AUX":
+            return True
+        if self.lemma(word) == language.copula and share > 0.9:
+            return True
+        if previous.key == language.infinitive_marker:
+            if takes_object:
+                return is_base
+            is_noun = (
+                word.key in language.action_nouns or following.key in language.noun_prepositions
+            )
+            return is_base and not is_noun and share > (0.7 if following.upos else 0.9)
+        if previous.upos == "CCONJ" or word.after_comma:
+            if before(words, i - 1).upos == "VERB":
+                return share > 0.1 or takes_object
+            has_complement = takes_object or following.key in language.adverbial_particles
+            return main is not None and share > (0.2 if has_complement else 0.8)
+        if main is None or i < main:
+            return False
+        in_clause = any(
+            other.upos == "SCONJ" or other.features.get("PronType") == "Rel" for other in words[:i]
+        )
+        if in_clause and previous.upos in ("", "PRON") and share > 0.6:
+            return previous.upos == "PRON" or not is_base
+        if not is_base:
+            return share > 0.5 and takes_object
+        is_caused = words[main].lemma in language.causative_verbs and previous.upos != "ADP"
+        if not is_caused:
+            return False
+        if previous.upos == "VERB":
+            return share > (0.95 if previous.lemma in language.light_verbs else 0.6)
+        if previous.upos == "PRON":
+            return share > 0.3 and vocabulary.likeliest(word.key) != "ADJ"
+        opening = next((w for w in reversed(words[:i]) if w.upos), NOWHERE)
+        in_compound = opening.upos == "ADP" or opening.features.get("Definite") == "Ind"
+        is_modified = not previous.upos and vocabulary.likeliest(previous.key) == "ADJ"
+        return share > 0.5 and not in_compound and not is_modified

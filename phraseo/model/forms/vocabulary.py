@@ -1,0 +1,196 @@
+"""What a word can be, from the corpus, the wordnet, the language's file and a lemmatiser."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
+
+from phraseo.model.forms.inflection import agrees, possible_lemmas
+from phraseo.model.language import Language, feature_values
+from phraseo.model.reading import Reading
+from phraseo.model.text import key
+
+OPEN = ("NOUN", "VERB", "ADJ", "ADV")
+_OPEN_CLASS = {"PROPN": "NOUN", "AUX": "VERB"}
+_FUNCTION_TAGS = ("ADP", "DET", "PRON", "PART", "CCONJ", "SCONJ", "NUM")
+_PRIOR_USES = 3
+"""How many uses in the corpus weigh as much as all other knowledge of a word."""
+
+
+class Vocabulary:
+    """Answers are kept, so one of these serves one batch of forms."""
+
+    def __init__(
+        self,
+        language: Language,
+        readings: Callable[[str], Sequence[Reading]] = lambda form: (),
+        senses: Mapping[str, Mapping[str, int]] | None = None,
+        takes_object: Callable[[str, str], bool | None] = lambda verb, noun: None,
+    ) -> None:
+        """`senses` counts a lemma's senses by part of speech. `takes_object` says whether two
+        words are a verb and its object in the corpus, or None if it cannot tell."""
+        self.language = language
+        self.readings = cache(readings)
+        self.takes_object = takes_object
+        self.shares = cache(self._shares)
+        self._senses = senses or {}
+
+    def function_readings(self, word: str) -> Sequence[Reading]:
+        if self.language.function_words:
+            return self.language.function_words.get(word, ())
+        return [reading for reading in self.readings(word)[:1] if reading.upos in _FUNCTION_TAGS]
+
+    def share(self, word: str, upos: str) -> float:
+        return self.shares(word).get(upos, 0.0)
+
+    def likeliest(self, word: str) -> str:
+        return max(OPEN, key=lambda upos: self.share(word, upos))
+
+    def is_listed(self, word: str, upos: str) -> bool:
+        lemmas = (word, *possible_lemmas(word, upos, self.language))
+        return any(upos in self.language.content_words.get(lemma, ()) for lemma in lemmas)
+
+    def has_ending(self, word: str, kind: str) -> bool:
+        return _ends(word, self.language.endings.get(kind, ()))
+
+    def is_infinitive(self, word: str) -> bool:
+        """Whether a word is a verb's citation form, in a language where that has an ending."""
+        if not word.endswith(tuple(self.language.infinitive_endings)):
+            return False
+        if self.is_listed(word, "NOUN"):
+            return False
+        verbs = self._attested(word, "VERB")
+        return any(verb.lemma == word for verb in verbs) or self._lemmatised(word) == word
+
+    def is_participle(self, word: str) -> bool:
+        if not self.has_ending(word, "participle"):
+            return False
+        return self.share(word, "VERB") > 0.15 and self.lemma(word, "VERB") != word
+
+    def lemma(self, word: str, upos: str) -> str:
+        return self.reading(word, upos, {})[0]
+
+    def reading(
+        self, word: str, upos: str, context: Mapping[str, str]
+    ) -> tuple[str, dict[str, str]]:
+        """The lemma and features of a word as this part of speech, after an article's features."""
+        if upos == "VERB":
+            return self._verb_lemma(word), {}
+        for reading in self._attested(word, upos):
+            features = feature_values(reading.features)
+            if agrees(features, context) and self._is_plausible(word, reading):
+                if upos == "NOUN" and "Number" not in features:
+                    features["Number"] = self._number(word, reading.lemma, context)
+                return reading.lemma, features
+        lemma = (
+            word if self._is_singular(upos, context) else self._guessed_lemma(word, upos, context)
+        )
+        return lemma, {"Number": self._number(word, lemma, context)} if upos == "NOUN" else {}
+
+    def _is_singular(self, upos: str, context: Mapping[str, str]) -> bool:
+        declines = "Case" in context
+        return upos == "NOUN" and context.get("Number") == "Sing" and not declines
+
+    def _is_plausible(self, word: str, reading: Reading) -> bool:
+        """Taggers leave plurals unlemmatised when they take them for names."""
+        return reading.upos != "PROPN" or reading.lemma != word or not self.language.name
+
+    def _number(self, word: str, lemma: str, context: Mapping[str, str]) -> str:
+        return context.get("Number") or ("Sing" if word == lemma else "Plur")
+
+    def _attested(self, word: str, upos: str) -> list[Reading]:
+        return [r for r in self.readings(word) if _OPEN_CLASS.get(r.upos, r.upos) == upos]
+
+    def _verb_lemma(self, word: str) -> str:
+        if "VERB" in self.language.content_words.get(word, ()):
+            return word
+        attested = self._attested(word, "VERB")
+        uses = sum(reading.count for reading in attested)
+        if sum(reading.count for reading in attested if reading.lemma == word) * 5 > uses:
+            return word
+        if attested:
+            return attested[0].lemma
+        lemma = self._lemmatised(word) or word
+        is_verb = "VERB" in self._senses.get(word, ())
+        return word if is_verb and not self.is_listed(lemma, "VERB") else lemma
+
+    def _guessed_lemma(self, word: str, upos: str, context: Mapping[str, str]) -> str:
+        if not self.language.inflections:
+            return self._lemmatised(word, capital=upos == "NOUN") or word
+        lemmas = list(possible_lemmas(word, upos, self.language))
+        if not lemmas or upos in self.language.content_words.get(word, ()):
+            return word
+        for lemma in lemmas:
+            if upos == "ADJ" and upos in self.language.content_words.get(lemma, ()):
+                return lemma
+        if (known := self._lemmatised(word)) in lemmas:
+            return known or word
+        if upos == "NOUN" and known == word and context.get("Number") != "Plur":
+            return word
+        if upos == "NOUN" and "Gender" in context:
+            endings = tuple(self.language.genders.get(context["Gender"], ()))
+            lemmas.sort(key=lambda lemma: not lemma.endswith(endings))
+        elif upos == "NOUN" and known and self.language.genders:
+            return word
+        return next((lemma for lemma in lemmas if self._lemmatised(lemma)), word)
+
+    def _lemmatised(self, word: str, capital: bool = False) -> str | None:
+        capital = capital and self.language.capital_nouns
+        lemma = _dictionary(self.language.code)(word.capitalize() if capital else word)
+        return key(lemma) if lemma and not (capital and lemma.islower()) else None
+
+    def _shares(self, word: str) -> dict[str, float]:
+        uses: Counter[str] = Counter()
+        for reading in self.readings(word):
+            if (upos := _OPEN_CLASS.get(reading.upos, reading.upos)) in OPEN:
+                uses[upos] += reading.count
+        prior = self._known(word) or ({} if uses else self._guessed(word))
+        weights = {
+            upos: uses[upos] + _PRIOR_USES * prior.get(upos, 0) / (sum(prior.values()) or 1)
+            for upos in OPEN
+        }
+        total = sum(weights.values())
+        return {upos: weight / total for upos, weight in weights.items() if weight}
+
+    def _known(self, word: str) -> Mapping[str, float]:
+        return self.language.content_words.get(word) or self._senses.get(word) or {}
+
+    def _guessed(self, word: str) -> Mapping[str, float]:
+        language = self.language
+        if self.is_infinitive(word):
+            return {"VERB": 1}
+        lemma = self._lemmatised(word) or word
+        if lemma != word and language.infinitive_endings:
+            if self.is_infinitive(lemma):
+                return {"VERB": 2, "NOUN": 3}
+        elif lemma != word and language.inflections:
+            known = self._known(lemma)
+            if lemma in possible_lemmas(word, "NOUN", language):
+                return {"NOUN": known.get("NOUN", 0) + 0.5, "VERB": known.get("VERB", 0) / 3}
+            if word.endswith(tuple(language.endings.get("comparative", ()))):
+                return {"ADJ": 1}
+            return {"VERB": 3, "NOUN": 1}
+        if self.is_listed(word, "ADJ"):
+            return {"ADJ": 1}
+        for upos in ("ADV", "ADJ"):
+            if self.has_ending(word, upos):
+                return {upos: 3, "NOUN": 1}
+        for upos, suffixes in language.derivations.items():
+            if all(self._lemmatised(word + suffix) for suffix in suffixes):
+                return {upos: 3, "NOUN": 2}
+        return {"NOUN": 1}
+
+
+def _ends(word: str, endings: Iterable[str]) -> bool:
+    return any(word.endswith(ending) and len(word) > len(ending) + 1 for ending in endings)
+
+
+@cache
+def _dictionary(code: str) -> Callable[[str], str | None]:
+    """simplemma's table from form to lemma. It is slow to load, so it is asked last."""
+    from simplemma.strategies import DictionaryLookupStrategy
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    name = code.partition("-")[0]
+    name = {"hr": "hbs", "sr": "hbs", "bs": "hbs", "no": "nb"}.get(name, name)
+    table = DictionaryLookupStrategy()
+    return lambda word: table.get_lemma(word, name) if name in SUPPORTED_LANGUAGES else None
