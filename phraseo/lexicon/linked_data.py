@@ -87,7 +87,7 @@ class LinkedData(Search):
             else nullcontext(output)
         )
         with target as stream, self.database.reading():
-            statements = write_rdf(self._described(counted(), base, attestations), syntax, stream)
+            statements = write_rdf(self._rdf_descriptions(counted(), base, attestations), syntax, stream)
         if base != self.base_iri:
             self.set_setting("base_iri", base)
         return RdfExport(count, statements, base)
@@ -106,7 +106,7 @@ class LinkedData(Search):
         entry, stream = self.entry(expression, language), io.BytesIO()
         self.refresh_scores()
         shown = list(self._publishable([entry])) or [entry]
-        described = self._described(shown, self.base_iri if base is None else base_iri(base))
+        described = self._rdf_descriptions(shown, self.base_iri if base is None else base_iri(base))
         write_rdf(described, one_of(syntax, SYNTAXES, "RDF syntax"), stream)
         return stream.getvalue().decode()
 
@@ -185,27 +185,27 @@ class LinkedData(Search):
                 for stale in stores.iterdir():
                     shutil.rmtree(stale, ignore_errors=True)
                 chosen = track(self._exported_entries(), "Preparing SPARQL", self.entry_count())
-                build_store(self._described(chosen, self.base_iri), folder)
+                build_store(self._rdf_descriptions(chosen, self.base_iri), folder)
         return folder
 
-    def _described(
+    def _rdf_descriptions(
         self, chosen: Iterable[Entry], base: str, attestations: int = 0
     ) -> Iterator[Description]:
         from phraseo.exporters.ontolex import Evidence, OntoLex
 
         ontolex = OntoLex(base, self.sources())
         for batch in batches(chosen, 500):
-            evidence = self._evidence([entry.id for entry in batch])
-            ilis = self._ilis(
+            evidence = self._rdf_evidence([entry.id for entry in batch])
+            ilis = self._ilis_of_synsets(
                 {s for entry in batch for sense in entry.senses for s in sense.synsets}
             )
             for entry in batch:
                 if attestations:
-                    matches = self._attested(entry, attestations)
+                    matches = self._rdf_attestations(entry, attestations)
                     evidence.setdefault(entry.id, Evidence()).matches = matches
                 yield from ontolex.entry(entry, evidence.get(entry.id), ilis)
 
-    def _evidence(self, ids: list[str]) -> "dict[str, Evidence]":
+    def _rdf_evidence(self, ids: list[str]) -> "dict[str, Evidence]":
         from phraseo.exporters.ontolex import Evidence
 
         seen = observations.c
@@ -219,7 +219,7 @@ class LinkedData(Search):
                 evidence[entry_id].observations.append((dimension, value, count, uses))
         return evidence
 
-    def _ilis(self, synsets: set[str]) -> dict[str, str]:
+    def _ilis_of_synsets(self, synsets: set[str]) -> dict[str, str]:
         """The interlingual ids of those synsets that have one, or are one."""
         index = self._synset_index()
         numbers = {name: index.ili[at] for name in synsets if (at := index.ids.find(name)) >= 0}
@@ -232,7 +232,7 @@ class LinkedData(Search):
         known = (ili for ili in ilis if ILI.fullmatch(ili) and int(ili[1:]) in homes)
         return {ili: index.ids[homes[int(ili[1:])]] for ili in known}
 
-    def _attested(self, entry: Entry, limit: int) -> list[Example]:
+    def _rdf_attestations(self, entry: Entry, limit: int) -> list[Example]:
         raise NotImplementedError
 
     def _analysed_foreign(self, reading: "Reading", default_language: str) -> list[Entry]:
@@ -268,8 +268,8 @@ class LinkedData(Search):
             reading.skipped["links to single words or to other files"] += len(foreign.links) - len(
                 links
             )
-            parts = {"senses": (*senses,), "examples": foreign.examples, "links": (*links,)}
-            incoming.append(checked(replace(entry, **parts)))
+            whole = replace(entry, senses=(*senses,), examples=foreign.examples, links=(*links,))
+            incoming.append(checked(whole))
         return incoming
 
 

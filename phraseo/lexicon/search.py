@@ -88,14 +88,14 @@ class Search(Scoring, Wordnets, SearchIndex):
         orders = ("relevance", "form", "language", "category", "status", *NUMBERS)
         sort = one_of(sort or "relevance", orders, "order")
         asked = [sort] * (sort in NUMBERS) + [one_of(name, NUMBERS, "score") for name in show]
-        found = self._matches(query, language, scored=bool(asked))
+        found = self._search_matches(query, language, scored=bool(asked))
         shown = tuple(dict.fromkeys([*found.compiler.scores, *asked]))
         size = min(limit or found.total, found.total) or 1
         with self.database.reading():
             start = (page - 1) * size
-            ids = self._page(found, sort, reverse, start, size) if start < found.total else []
+            ids = self._search_page(found, sort, reverse, start, size) if start < found.total else []
             words = {word for spellings in found.compiler.words for word in spellings}
-            hits = self._hits(ids, shown, words)
+            hits = self._search_hits(ids, shown, words)
         return SearchPage(hits, found.total, page, -(-found.total // size), shown, (*found.notes,))
 
     def suggest(self, prefix: str, *, language: str | None = None, limit: int = 10) -> list[Hit]:
@@ -116,11 +116,11 @@ class Search(Scoring, Wordnets, SearchIndex):
                 lists = (select(search_terms.c.number).where(each) for each in holding)
                 inside = shown.where(*map(_index.number.in_, lists), _index.id.not_in(ids))
                 ids += connection.scalars(inside.order_by(func.length(_index.words), *_BY_FORM))
-            return self._hits(ids[:limit], (), set())
+            return self._search_hits(ids[:limit], (), set())
 
     def _search_ids(self, query: str) -> list[str]:
         """The ids of all the entries that match, in the order in which `entries` streams them."""
-        matching = select(_index.id).where(self._matches(query).test)
+        matching = select(_index.id).where(self._search_matches(query).test)
         ordered = select(entries.c.id).order_by(
             entries.c.form_key, entries.c.language, entries.c.id
         )
@@ -145,14 +145,14 @@ class Search(Scoring, Wordnets, SearchIndex):
                 links = tuple([link for link in entry.links if link.target not in hidden])
                 yield entry if links == entry.links else replace(entry, links=links)
 
-    def _matches(self, text: str, language: str | None = None, scored: bool = False) -> _Matches:
+    def _search_matches(self, text: str, language: str | None = None, scored: bool = False) -> _Matches:
         """Read a query as strictly as gives any entry: as typed, with typos, then by lemma."""
         from phraseo.lexicon.search_fields import Compiler
         from phraseo.model.query import AllOf, Condition, Value
 
         self._refresh_search_index()
         notes: list[str] = []
-        query = self._parsed(text, notes)
+        query = self._parsed_search(text, notes)
         if language:
             query = AllOf(
                 (query, Condition("language", ":", Value(self._language(language), 0), 0))
@@ -186,7 +186,7 @@ class Search(Scoring, Wordnets, SearchIndex):
             notes.append("Most meanings come from a wordnet: 'phraseo import wordnet'.")
         return _Matches(query, compiler, test, total, notes)
 
-    def _parsed(self, text: str, notes: list[str]) -> "Query":
+    def _parsed_search(self, text: str, notes: list[str]) -> "Query":
         """The form of an entry, such as *not give a damn*, is read as words, not as logic."""
         from phraseo.model.query import Condition, Value, check_query, parse_query
 
@@ -203,7 +203,7 @@ class Search(Scoring, Wordnets, SearchIndex):
         named = [name for source in self.sources() for name in source.details.get("cited", ())]
         return [*(source.name for source in self.sources()), *named]
 
-    def _page(self, found: _Matches, sort: str, reverse: bool, start: int, size: int) -> list[str]:
+    def _search_page(self, found: _Matches, sort: str, reverse: bool, start: int, size: int) -> list[str]:
         ranked = sort == "relevance" and found.compiler.words
         test = found.test
         if found.total > BROAD and not ranked and sort not in ("language", "category", "status"):
@@ -213,7 +213,7 @@ class Search(Scoring, Wordnets, SearchIndex):
         matching = select(_index.id).where(test)
         order: list[ColumnElement[Any]] = [*_BY_FORM]
         if sort in scores.c:
-            return self._page_by_score(matching, scores.c[sort], reverse, start, size)
+            return self._search_page_by_score(matching, scores.c[sort], reverse, start, size)
         if ranked:
             order[:0] = _relevance(found.compiler.words)
         elif sort in _index:
@@ -222,7 +222,7 @@ class Search(Scoring, Wordnets, SearchIndex):
         with self.database.reading() as connection:
             return list(connection.scalars(ordered.offset(start).limit(size)))
 
-    def _page_by_score(
+    def _search_page_by_score(
         self, matching: Select[str], score: ColumnElement[Any], reverse: bool, start: int, size: int
     ) -> list[str]:
         """The scored entries come from the score's own index, and the others after them."""
@@ -239,7 +239,7 @@ class Search(Scoring, Wordnets, SearchIndex):
                 )
         return ids
 
-    def _hits(self, ids: list[str], shown: tuple[str, ...], words: set[str]) -> list[Hit]:
+    def _search_hits(self, ids: list[str], shown: tuple[str, ...], words: set[str]) -> list[Hit]:
         values: dict[str, dict[str, float | None]] = {}
         wanted = select(scores.c.entry_id, *(scores.c[name] for name in shown))
         with self.database.reading() as connection:
@@ -263,7 +263,7 @@ class Search(Scoring, Wordnets, SearchIndex):
 
     def _searched_lemmas(self, word: str, upos: str | None) -> dict[str, list[str]]:
         """The lemmas under a word, by language."""
-        self._check_class(word)
+        self._check_under(word)
         return {
             code: self._lemmas_under(word, code, upos) for code in self._synset_index().languages
         }
@@ -271,12 +271,12 @@ class Search(Scoring, Wordnets, SearchIndex):
     def _searched_synsets(self, word: str, under: bool) -> list[str]:
         index, synsets = self._synset_index(), self._meanings(word, self.language)
         if under:
-            self._check_class(word)
+            self._check_under(word)
             synsets = index.equivalents(index.below(synsets))[1]
         ilis = [f"i{number}" for number in index.ili[synsets].tolist() if number]
         return [word, *index.ids.take(synsets), *ilis]
 
-    def _check_class(self, word: str) -> None:
+    def _check_under(self, word: str) -> None:
         if not self._wordnet_sources():
             raise InputError("under() needs a wordnet. Add one with 'phraseo import wordnet'.")
         if not len(self._meanings(word, self.language)):

@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, delete, func, select
 
 from phraseo.lexicon.entries import Entries
 from phraseo.model.dimensions import DIMENSIONS
-from phraseo.model.entry import Constraint, Entry
+from phraseo.model.entry import Constraint, Entry, Sense
 from phraseo.model.language import language
 from phraseo.model.search_words import MAX_WORD, search_words
 from phraseo.model.text import key
@@ -61,7 +61,7 @@ class SearchIndex(Entries):
         replaced = 0
         with progress("Indexing entries for search", len(ids)) as advance:
             for batch in batches(ids, BATCH):
-                replaced += self._index(batch, settled)
+                replaced += self._index_for_search(batch, settled)
                 advance(len(batch))
         with self.database.writing() as connection:
             if replaced >= SWEEP_AFTER:
@@ -71,7 +71,7 @@ class SearchIndex(Entries):
             if settled:
                 self.set_setting("search_index", [version, last])
 
-    def _index(self, ids: list[str], settled: bool) -> int:
+    def _index_for_search(self, ids: list[str], settled: bool) -> int:
         """Index these entries as they are now, and count those that were there in another state."""
         index = search_entries.c
         with self.database.writing() as connection:
@@ -166,7 +166,7 @@ def _terms(entry: Entry, defined: list[list[str]]) -> Iterator[str]:
             yield term("source", key(sense.source))
         if sense.category:
             yield term("category", sense.category)
-    holders = (entry, *entry.senses)
+    holders: tuple[Entry | Sense, ...] = (entry, *entry.senses)
     parts = {
         "definition": any(sense.definition for sense in entry.senses),
         "synset": any(sense.synsets for sense in entry.senses),
