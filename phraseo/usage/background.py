@@ -1,0 +1,34 @@
+"""What a lexicon can tell a classifier, beyond the texts themselves."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from phraseo.arrays import Array
+from phraseo.model.language import Language
+from phraseo.spaces.space import Space
+from phraseo.usage.cohesion import WordVectors, unit
+from phraseo.usage.forms import Form
+from phraseo.usage.uses import Passage
+
+SAMPLE = 5000
+
+
+@dataclass(frozen=True)
+class Background:
+    language: Language
+    lemma: Callable[[str], str]
+    canonical: Mapping[str, frozenset[Form]] = field(default_factory=dict)
+    """The canonical forms of the expressions that the corpora attest well enough."""
+    vectors: WordVectors | None = None
+    classes: Callable[[list[str]], Mapping[str, Sequence[str]]] | None = None
+    """The wordnet classes of lemmas."""
+    encode: Callable[[Sequence[Passage]], Array] | None = None
+
+
+def space_vectors(space: Space, lemmas: list[str]) -> Array:
+    """Vectors for words of unknown part of speech, less what all the space's words share."""
+    summed = unit(sum(unit(space.vectors(lemmas, upos)) for upos in ("NOUN", "VERB", "ADJ")))
+    shared = space.directions[:: 1 + len(space.directions) // SAMPLE].mean(axis=0)
+    return np.asarray(summed - summed.any(axis=1, keepdims=True) * shared)

@@ -1,0 +1,102 @@
+"""Vectors from a pretrained contextual encoder, which stays frozen and runs on the CPU."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from phraseo.arrays import Array
+from phraseo.errors import InputError, require_extra
+from phraseo.progress import progress
+from phraseo.usage.uses import Passage, Span
+
+WINDOW_WORDS = 25
+MOST_PIECES = 192
+BATCH = 24
+Excerpt = tuple[str, tuple[Span, ...]]
+
+
+class Encoder:
+    """A Hugging Face model, by hub name or folder. Only safetensors load, and none of its code."""
+
+    def __init__(self, name: str) -> None:
+        require_extra("encoder", "torch", "transformers")
+        import torch
+        from transformers import AutoConfig, AutoModel, AutoTokenizer, logging
+
+        logging.set_verbosity_error()
+        logging.disable_progress_bar()
+        native = torch.cpu._is_avx512_bf16_supported()  # three times faster there, slower elsewhere
+        try:
+            config = AutoConfig.from_pretrained(name, trust_remote_code=False)
+            depth = config.num_hidden_layers
+            config.num_hidden_layers = depth - depth // 6  # the top serves the pretraining task
+            self._tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+            model = AutoModel.from_pretrained(
+                name, config=config, use_safetensors=True, trust_remote_code=False
+            )
+        except Exception as error:  # the hub, the tokenizer and the weights each raise their own
+            cause = str(error).strip().partition("\n")[0]
+            raise InputError(
+                f"The encoder '{name}' cannot be loaded: {cause} Name a model on the Hugging Face "
+                "hub, or a folder, that has a tokenizer and safetensors weights."
+            ) from error
+        if config.is_encoder_decoder or self._tokenizer.pad_token is None:
+            raise InputError(f"'{name}' is not an encoder. Name one such as xlm-roberta-base.")
+        self._model = model.to(torch.bfloat16 if native else torch.float32).eval()
+        self._lowest_layer = depth // 2
+        self._size: int = config.hidden_size
+
+    def encode(self, passages: Sequence[Passage]) -> Array:
+        """Three vectors a passage: its marked words, its other words, and the marked ones alone."""
+        wanted = [each for passage in passages for each in (_in_context(passage), _alone(passage))]
+        excerpts = sorted(set(wanted), key=lambda excerpt: (len(excerpt[0]), excerpt))
+        vectors = np.zeros((len(excerpts), 2, self._size), np.float32)
+        with progress("Encoding", sum(len(text) for text, _ in excerpts)) as advance:
+            for start in range(0, len(excerpts), BATCH):
+                batch = excerpts[start : start + BATCH]
+                vectors[start : start + BATCH] = self._pooled(batch)
+                advance(sum(len(text) for text, _ in batch))
+        places = {excerpt: place for place, excerpt in enumerate(excerpts)}
+        rows = np.array([places[excerpt] for excerpt in wanted], int)
+        return np.concatenate([vectors[rows[::2]], vectors[rows[1::2], :1]], axis=1)
+
+    def _pooled(self, batch: list[Excerpt]) -> Array:
+        """The upper layers' mean over the marked words, and over the rest."""
+        import torch
+
+        inputs = self._tokenizer(
+            [text for text, _ in batch],
+            padding=True,
+            truncation=True,
+            max_length=min(MOST_PIECES, self._tokenizer.model_max_length),
+            return_offsets_mapping=True,
+            return_tensors="pt",
+        )
+        offsets = inputs.pop("offset_mapping").numpy()
+        weights = np.zeros((len(batch), 2, offsets.shape[1]), np.float32)
+        for row, (_, marks) in enumerate(batch):
+            for start, end in marks:
+                pieces = (offsets[row, :, 0] < end) & (offsets[row, :, 1] > start)
+                weights[row, 0] += pieces / max(pieces.sum(), 1)
+        weights[:, 1] = inputs["attention_mask"].numpy() * (weights[:, 0] == 0)
+        weights /= np.maximum(weights.sum(axis=2, keepdims=True), 1)
+        with torch.inference_mode():
+            layers = self._model(**inputs, output_hidden_states=True).hidden_states
+            states = torch.stack(layers[self._lowest_layer :]).float().mean(dim=0).numpy()
+        return np.asarray(weights @ states)
+
+
+def _in_context(passage: Passage) -> Excerpt:
+    marked = passage.marked or range(len(passage.spans))
+    start = passage.spans[max(marked[0] - WINDOW_WORDS, 0)][0]
+    end = passage.spans[min(marked[-1] + WINDOW_WORDS, len(passage.spans) - 1)][1]
+    marks = tuple((passage.spans[i][0] - start, passage.spans[i][1] - start) for i in marked)
+    return passage.text[start:end], marks
+
+
+def _alone(passage: Passage) -> Excerpt:
+    text, marks = "", []
+    for word in [passage.text[slice(*passage.spans[i])] for i in passage.marked]:
+        text += f" {word}"
+        marks.append((len(text) - len(word), len(text)))
+    return text or passage.expression, tuple(marks) or ((0, len(passage.expression)),)

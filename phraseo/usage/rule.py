@@ -1,0 +1,57 @@
+"""Literal or idiomatic with no labels: the canonical-form rule, and lexical cohesion."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.special import expit
+
+from phraseo.arrays import Array
+from phraseo.usage.background import Background
+from phraseo.usage.cohesion import Bags, TextSpace
+from phraseo.usage.forms import Form, form_of, likeness, usual_forms
+from phraseo.usage.uses import Passage, Use, by_expression, read_passage
+
+# Log odds of a literal use, set on the verb-noun idioms of MAGPIE's training data.
+PRIOR = -1.2
+NOT_CANONICAL = 1.2
+RARE_FORM = 0.5
+GAP = 0.4
+REPEATED = 1.0
+COHESION = 0.4
+
+
+def literal_by_rule(passages: Sequence[Passage], background: Background) -> Array:
+    """The probability that each use is literal."""
+    forms = [form_of(passage, background.language) for passage in passages]
+    departs = np.zeros(len(passages))
+    for expression, rows in by_expression(passages).items():
+        own = [forms[row] for row in rows]
+        canonical = background.canonical.get(expression) or usual_forms(own)
+        canonical |= _cited_form(passages[rows[0]], background)
+        departs[rows] = [bool(canonical and form and form not in canonical) for form in own]
+    rarity = -np.log(likeness([passage.expression for passage in passages], forms))
+    texts = TextSpace.of(passages)
+    cohesion = Bags(passages, texts).read(background.vectors or texts)[1].mean(axis=1)
+    odds = (
+        PRIOR
+        + NOT_CANONICAL * departs
+        + RARE_FORM * rarity
+        + GAP * np.log1p([_inserted(passage) for passage in passages])
+        + REPEATED * np.array([passage.repeats for passage in passages])
+        + COHESION * (cohesion - cohesion.mean()) / max(cohesion.std(), 0.1)
+    )
+    return np.asarray(expit(odds))
+
+
+def _cited_form(passage: Passage, background: Background) -> frozenset[Form]:
+    """The form in which the expression is typed, unless it is typed as bare lemmas."""
+    cited = read_passage(Use("", passage.expression, passage.expression), background.lemma)
+    form = form_of(cited, background.language)
+    telling = form and (form.plural or form.determiner != "none")
+    return frozenset([form] if form and telling else [])
+
+
+def _inserted(passage: Passage) -> int:
+    """The words within the expression, beyond its own and one for a determiner."""
+    width = passage.marked[-1] - passage.marked[0] if passage.marked else 0
+    return max(width - len(passage.citation), 0)
