@@ -1,6 +1,7 @@
 """Tables as people save them: CSV, TSV or xlsx, with or without a title and a header."""
 
 import csv
+import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -24,6 +25,8 @@ class Row:
     file: Path
     line: int
     cells: dict[str, str]
+    titled: bool = False
+    """Whether its table has a header. Then it has a cell under every heading."""
 
     def __getitem__(self, column: str) -> str:
         return self.cells.get(column, "")
@@ -77,7 +80,8 @@ def read_table(
         if any(cells[len(header) :]) and titled:
             cause = f"{len(cells)} cells under {len(header)} headings. Quote cells with separators."
             raise InputError.at(file, line, cause)
-        row = Row(file, line, dict(zip(header, cells, strict=False)))
+        padding = [""] * (len(header) - len(cells)) * titled
+        row = Row(file, line, dict(zip(header, cells + padding, strict=False)), titled)
         if missing := next((name for name in needed if not row[name]), ""):
             raise row.error(f"the {missing} is missing. The columns are: {', '.join(header)}.")
         yield row
@@ -108,28 +112,32 @@ def _text(file: Path, names: Collection[str], encoding: str | None) -> Iterator[
         opening[0] = "\n"
     separator = _separator(opening, names, suffix(file))
     # Tab-separated files are rarely quoted, so a quote there counts only around a whole cell.
-    quoted = separator != "\t" or all(_quotes_balance(line) for line in opening)
+    quoted = separator != "\t" or _quotes_cells(opening)
     reader = csv.reader(
         chain(opening, lines),
         delimiter=separator,
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
         skipinitialspace=separator != "\t",
-        strict=separator == "\t",
+        strict=True,
     )
     line = 1
     try:
         for cells in reader:
-            if reader.line_num - line > 50:
-                raise InputError.at(file, line, "a quote opens here and does not close.")
             yield line, [unguard_formula(cell.strip()) for cell in cells]
             line = reader.line_num + 1
     except csv.Error as error:
-        raise InputError.at(file, line, f"the row cannot be read: {error}.") from None
+        cause = f"the row cannot be read ({error}). Does each quote close at the end of its cell?"
+        raise InputError.at(file, line, cause) from None
 
 
-def _quotes_balance(line: str) -> bool:
-    cells = line.rstrip("\n").split("\t")
-    return all(cell.endswith('"') for cell in cells if cell.startswith('"'))
+def _quotes_cells(lines: list[str]) -> bool:
+    """Whether quotes enclose whole cells: on one line, or on several if that evens the rows."""
+    rows = [line.rstrip("\n").split("\t") for line in lines if line.strip()]
+    even = len({len(row) for row in rows}) == 1
+    cell = r'"(?:[^"\t\n]|"")*+"' if even else r'"(?:[^"]|"")*+(?:"|\Z)'
+    return (
+        re.fullmatch(rf'(?:(?:{cell}|(?!")[^\t\n]*+)(?:[\t\n]|\Z))*+', "".join(lines)) is not None
+    )
 
 
 def _separator(opening: list[str], names: Collection[str], ending: str) -> str:

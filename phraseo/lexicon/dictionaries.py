@@ -1,7 +1,250 @@
-"""Dictionaries."""
+"""Exchange with dictionary tools: lists, spreadsheets and Wiktextract in; four formats out."""
 
-from phraseo.lexicon.sources import Sources
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sqlalchemy import select
+
+from phraseo import files
+from phraseo.errors import one_of
+from phraseo.files import PathLike
+from phraseo.lexicon.imported_entries import KNOWN, NEW, REMOVED, SENSES, SETTLED
+from phraseo.lexicon.search import Search
+from phraseo.lexicon.sources import Staging
+from phraseo.lexicon.spreadsheets import Spreadsheets
+from phraseo.model.entry import Entry
+from phraseo.model.record import imported_id
+from phraseo.model.source import ImportReport
+from phraseo.model.text import key
+from phraseo.progress import progress, track
+from phraseo.schema.database import batches
+from phraseo.schema.entries import entries, entry_sources, links
+
+if TYPE_CHECKING:
+    from phraseo.exporters.dictionary import Dictionary
+    from phraseo.importers.entry_lists import Listing
+
+FORMATS = ("dmlex", "tei", "csv", "xlsx")
+SUFFIXES = (".txt", ".csv", ".tsv", ".xlsx", ".jsonl")
 
 
-class Dictionaries(Sources):
-    pass
+class _TrialOver(Exception):
+    """Takes a transaction back."""
+
+
+class Dictionaries(Search, Spreadsheets):
+    def import_entries(
+        self,
+        paths: PathLike | Iterable[PathLike],
+        language: str | None = None,
+        *,
+        name: str | None = None,
+        version: str = "",
+        licence: str = "",
+        encoding: str | None = None,
+        replace: bool = False,
+        dry_run: bool = False,
+    ) -> list[ImportReport]:
+        """Import lists of expressions, Wiktextract dumps, or spreadsheets that were exported.
+
+        Each list or dump becomes a source, or together one source if they are given a `name`. A
+        newer version of a file takes the place of the older. An exported spreadsheet is no source:
+        its edits are yours. Every file is read before anything is stored.
+        """
+        from phraseo.importers import entry_lists, wiktextract
+
+        code = self._language(language)
+        sheets, lists = [], defaultdict[str, list[tuple[Path, list[Entry]]]](list)
+        reports: dict[object, ImportReport] = {}
+        for file in files.gather(paths, SUFFIXES):
+            own = name or files.stem(file)
+            report = reports.setdefault(own, ImportReport(own, "entries"))
+            if files.suffix(file) in wiktextract.SUFFIXES:
+                listings = wiktextract.listings(file, code, encoding, report)
+            elif entry_lists.is_exported(rows := entry_lists.read_rows(file, encoding)):
+                sheets.append((rows, report))
+                continue
+            else:
+                listings = entry_lists.listings(rows, lambda c: self._language(c or code), report)
+            lists[own].append((file, self._listed_entries(listings)))
+        with self._trial(dry_run):
+            for rows, report in sheets:
+                self._take_sheet(rows, code, report)
+        for own, parts in lists.items():
+            found = [entry for _, part in parts for entry in part]
+            checksum = files.checksum(file for file, _ in parts) + (encoding or "")
+            report = reports[own]
+            report.name, replacing = self._source_name(own, found, fixed=bool(name) or replace)
+            if not found:
+                continue
+            if dry_run:
+                self._try_list(found, report, replacing or replace)
+                continue
+
+            reports[own] = self._import(
+                "entries",
+                report.name,
+                code,
+                checksum,
+                partial(self._stage_list, found, report),
+                version=version,
+                licence=licence,
+                replace=replacing or replace,
+            )
+        return list(reports.values())
+
+    def export_dictionary(
+        self,
+        format: str,
+        path: PathLike,
+        *,
+        query: str | None = None,
+        include_rejected: bool = False,
+        language: str | None = None,
+    ) -> int:
+        """Write entries as `dmlex`, `tei`, `csv` or `xlsx`, and return how many.
+
+        DMLex holds one language, by default the lexicon's own. The others hold all, unless
+        `language` names one.
+        """
+        from phraseo.exporters import dmlex, spreadsheet, tei
+
+        format = one_of(format, FORMATS, "format")
+        only = self._language(language) if language or format == "dmlex" else None
+        tabular, written = format in ("csv", "xlsx"), 0
+
+        def chosen() -> Iterator[Entry]:
+            # A sheet shows links to rejected entries: coming back without them would drop them.
+            for entry in self._exported_entries(query, include_rejected or tabular):
+                if only in (None, entry.language) and (
+                    include_rejected or entry.status != "rejected"
+                ):
+                    yield entry
+
+        def counted() -> Iterator[Entry]:
+            nonlocal written
+            for entry in track(chosen(), "Exporting", None if query else self.entry_count(only)):
+                written += 1
+                yield entry
+
+        with files.replacing(path) as stream:
+            if tabular:
+                write_rows = spreadsheet.write_csv if format == "csv" else spreadsheet.write_xlsx
+                write_rows(self._sheet_rows(counted()), stream)
+            else:
+                write = dmlex.write_dmlex if format == "dmlex" else tei.write_tei
+                write(self._dictionary(counted(), query, only), stream)
+        return written
+
+    def _dictionary(
+        self, found: Iterator[Entry], query: str | None, only: str | None
+    ) -> "Dictionary":
+        from phraseo.exporters.dictionary import Dictionary
+
+        wanted = set(self._search_ids(query)) if query else None
+        linked = select(entries.c.id, entries.c.form, entries.c.language).where(
+            entries.c.id.in_(select(links.c.target))
+        )
+        with self.database.reading() as connection:
+            rows = connection.execute(linked)
+            targets = {entry_id: (form, language) for entry_id, form, language in rows}
+            present = set(connection.scalars(select(entries.c.language).distinct()))
+            supplying = set(connection.scalars(select(entry_sources.c.source).distinct()))
+        included = frozenset(
+            entry_id
+            for entry_id, (_, language) in targets.items()
+            if only in (None, language) and (wanted is None or entry_id in wanted)
+        )
+        languages = [only] if only else [self.language, *sorted(present - {self.language})]
+        sources = [source for source in self.sources() if source.name in supplying]
+        title = f"{self.folder.name}: a lexicon of multiword expressions"
+        return Dictionary(title, languages, sources, found, targets, included)
+
+    def _listed_entries(self, listings: "list[Listing]") -> list[Entry]:
+        alike = defaultdict(list)
+        for place, listing in enumerate(listings):
+            alike[listing.language, listing.verbal].append(place)
+        made: dict[int, Entry] = {}
+        with progress("Analysing", len(listings)) as advance:
+            for (language, verbal), places in alike.items():
+                for batch in batches(places):
+                    forms = [listings[place].form for place in batch]
+                    analysed = self.analyse_all(forms, language, verbal=verbal)
+                    for place, entry in zip(batch, analysed, strict=True):
+                        made[place] = self._with_links(
+                            listings[place].completed(entry), listings[place]
+                        )
+                    advance(len(batch))
+        return [made[place] for place in range(len(listings))]
+
+    def _with_links(self, entry: Entry, listing: "Listing") -> Entry:
+        """With links to entries that are there, or that the same import brings."""
+        found = []
+        for link in listing.links:
+            named = self._where(entries.c.form_key == key(link.target))
+            ids = [other.id for other in named if other.language == entry.language]
+            found.append(
+                replace(
+                    link, target=ids[0] if ids else imported_id(replace(entry, form=link.target))
+                )
+            )
+        return replace(entry, links=tuple(found)) if found else entry
+
+    def _source_name(self, name: str, found: list[Entry], fixed: bool) -> tuple[str, bool]:
+        """A name for a list, and whether the list is a newer version of the source of that name.
+
+        It is one if it holds at least half of that source's entries. Another list that only
+        happens to have the same name gets a number after it.
+        """
+        known = {source.name: source for source in self.sources()}
+        listed = {imported_id(entry) for entry in found} if name in known else set()
+        for number in count(1):
+            own = name if number == 1 else f"{name}-{number}"
+            if own not in known:
+                return own, False
+            if known[own].kind == "entries":
+                held = self._records(self._supplied_by(own)).values()
+                again = sum(not listed.isdisjoint((imported_id(r.entry), *r.former)) for r in held)
+                if 2 * again >= len(held):
+                    return own, True
+            if fixed:
+                break
+        return name, False
+
+    def _stage_list(self, found: list[Entry], report: ImportReport, staging: Staging) -> None:
+        staging.report = report
+        report.read["expressions"] = len(found)
+        staging.on_publish.append(partial(self._absorb_list, found, report))
+
+    def _absorb_list(self, found: list[Entry], report: ImportReport) -> None:
+        from phraseo.importers.entry_lists import some
+
+        counts = self._absorb(found, report.name)
+        report.read |= {what: counts[what] for what in (NEW, KNOWN, SENSES)}
+        report.skipped |= {what: counts[what] for what in (REMOVED, SETTLED) if counts[what]}
+        if counts[REMOVED]:
+            report.notes.append("'phraseo add' brings back an entry that was removed.")
+        if flat := [entry.form for entry in found if entry.flat_reason]:
+            report.read["kept flat"] = len(flat)
+            report.notes.append(
+                f"Kept flat, with no tree: {some(flat)}. 'phraseo edit --tree' gives one a tree."
+            )
+
+    def _try_list(self, found: list[Entry], report: ImportReport, replacing: bool) -> None:
+        with self._trial(True):
+            if replacing and report.name in {source.name for source in self.sources("entries")}:
+                self._withdraw(self.source(report.name))
+            self._absorb_list(found, report)
+
+    @contextmanager
+    def _trial(self, take_back: bool) -> Iterator[None]:
+        with suppress(_TrialOver), self.database.writing():
+            yield
+            if take_back:
+                raise _TrialOver

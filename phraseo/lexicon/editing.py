@@ -2,15 +2,22 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Unpack
+from typing import Unpack, cast
 from uuid import uuid4
-
-from sqlalchemy import or_
 
 from phraseo.errors import ConflictError, InputError, NotFoundError
 from phraseo.lexicon.history import History
 from phraseo.lexicon.store import language_code
-from phraseo.model.amending import Amendment, Details, amended, enriched, numbered, pruned, reshaped
+from phraseo.model.amending import (
+    Amendment,
+    Details,
+    amended,
+    enriched,
+    numbered,
+    pruned,
+    reshaped,
+    with_tree,
+)
 from phraseo.model.entry import Entry, Link
 from phraseo.model.forms import identity
 from phraseo.model.notation import parse_link
@@ -32,7 +39,7 @@ class Editing(History):
     ) -> Entry:
         """Make an entry from a typed form. One that cannot be analysed is kept flat."""
         entry = self.analyse(typed_form(form), language, verbal=verbal)
-        return self.save(self._amended(entry, Amendment(**details)))
+        return self.save(self._amended(entry, cast(Amendment, details)))
 
     def edit(
         self,
@@ -69,20 +76,20 @@ class Editing(History):
         tidy = [checked(_with_ids(entry)) for entry in changed]
         with self.change(f"edit {len(tidy):,} entries"):
             stored = self._records(entry.id for entry in tidy)
-            records, renamed = {}, []
+            records: dict[str, Record] = {}
+            named: dict[tuple[str, str], list[Entry]] = {}
             for entry in tidy:
                 old = stored.get(entry.id)
                 _check_revision(entry, old)
+                if old is None or _name(old.entry) != _name(entry):
+                    self._check_unique(entry, *named.get(_name(entry), ()))
+                    named[_name(entry)] = [entry]
                 if old is None or old.entry != entry:
                     records[entry.id] = old.edited_to(entry) if old else Record(entry, edited=True)
-                if old is None or _names(old.entry) != _names(entry):
-                    renamed.append(entry)
-            self._store(records)
-            for entry in renamed:
-                self._check_unique(entry)
             targets = {link.target for entry in tidy for link in entry.links}
-            if missing := targets.difference(self._forms(targets)):
+            if missing := targets.difference(records, self._forms(targets)):
                 raise NotFoundError(f"There is no entry with the id '{min(missing)}' to link to.")
+            self._store(records)
             return list(self.entries(entry.id for entry in tidy))
 
     def remove(self, expression: str, language: str | None = None) -> Entry:
@@ -147,9 +154,7 @@ class Editing(History):
         if "form" in changes:
             entry = self._reworded(entry, changes["form"])
         if "tree" in changes:
-            from phraseo.model.forms import parse_tree
-
-            entry = reshaped(entry, parse_tree(changes["tree"], entry))
+            entry = with_tree(entry, changes["tree"])
         links = list(entry.links)
         for text in changes.get("drop_links", ()):
             target = self._linked(text.partition("=")[2] or text, entry.language).id
@@ -182,20 +187,19 @@ class Editing(History):
         return self.entry(target, language)
 
     def _namesakes(self, entry: Entry) -> list[Entry]:
-        language, form, same = _names(entry)
-        alike = or_(entries.c.form_key == form, entries.c.identity == same)
-        return [e for e in self._where(alike) if e.language == language and e.id != entry.id]
+        alike = self._where(entries.c.identity == identity(entry))
+        return [each for each in alike if each.language == entry.language and each.id != entry.id]
 
-    def _check_unique(self, entry: Entry) -> None:
-        for other in self._namesakes(entry):
+    def _check_unique(self, entry: Entry, *planned: Entry) -> None:
+        for other in (*self._namesakes(entry), *planned):
             raise ConflictError(
                 f"'{entry.form}' is already in the lexicon, as '{other.form}' ({other.id}). "
                 "Change that one with 'phraseo edit', or join the two with 'phraseo merge'."
             )
 
 
-def _names(entry: Entry) -> tuple[str, str, str]:
-    return entry.language, key(entry.form), identity(entry)
+def _name(entry: Entry) -> tuple[str, str]:
+    return entry.language, identity(entry)
 
 
 def _with_ids(entry: Entry) -> Entry:

@@ -129,7 +129,7 @@ class Entries(Analysis):
             for batch in batches(ids):
                 while batch:
                     query = select(redirects).where(redirects.c.entry_id.in_(batch))
-                    found = dict(connection.execute(query).all())
+                    found = {row.entry_id: row.successor for row in connection.execute(query)}
                     steps |= found
                     batch = [new for new in found.values() if new not in steps]
         for old in steps:

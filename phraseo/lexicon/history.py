@@ -41,7 +41,7 @@ class History(ImportedEntries):
             if entry_id:
                 own = select(revisions.c.change_id).filter_by(entry_id=entry_id)
                 query = query.where(changes.c.id.in_(own))
-            return [self._described(row, entry_id) for row in connection.execute(query).all()]
+            return [self._reported_change(row, entry_id) for row in connection.execute(query).all()]
 
     def undo(self, change: int | None = None) -> Change:
         """Undo a change, by default your last, unless that would overwrite a later one.
@@ -55,7 +55,7 @@ class History(ImportedEntries):
                 query = select(revisions.c.entry_id).filter_by(change_id=undone.id)
                 touched = sorted(connection.scalars(query))
                 for batch in batches(touched):
-                    self._store(self._restored(batch, undone.id))
+                    self._store(self._restored_records(batch, undone.id))
                 for batch in batches(touched):
                     self._check_restored(batch, undone.id)
                 self._swap_sources(undone)
@@ -64,7 +64,9 @@ class History(ImportedEntries):
                     mark = update(changes).filter_by(id=earlier).values(undone=state)
                     earlier, state = connection.scalar(mark.returning(changes.c.undoes)), not state
                 self._change_undone(undone.id, own)
-            return self._described(connection.execute(select(changes).filter_by(id=own)).one())
+            return self._reported_change(
+                connection.execute(select(changes).filter_by(id=own)).one()
+            )
 
     def _change_undone(self, change: int, by: int) -> None:
         """Called inside an undoing. Topics that followed a merge or a split extend this."""
@@ -80,7 +82,7 @@ class History(ImportedEntries):
                     return str(found)
         return self.entry(expression, language).id
 
-    def _described(self, row: Row[Any], entry_id: str | None = None) -> Change:
+    def _reported_change(self, row: Row[Any], entry_id: str | None = None) -> Change:
         own = select(revisions).filter_by(change_id=row.id)
         with self.database.reading() as connection:
             count = connection.scalar(select(func.count()).select_from(own.subquery())) or 0
@@ -96,12 +98,12 @@ class History(ImportedEntries):
             )
             subject = new or old
             prefix = f"{subject.entry.form}: " if subject and len(left) > 1 else ""
-            found += (prefix + difference for difference in self._differences(old, new))
+            found += (prefix + difference for difference in self._record_differences(old, new))
         return Change(
             row.id, row.made_at, row.made_by, row.summary, count, tuple(found), row.undone
         )
 
-    def _differences(self, old: Record | None, new: Record | None) -> list[str]:
+    def _record_differences(self, old: Record | None, new: Record | None) -> list[str]:
         def form_of(entry_id: str) -> str:
             linked = self._records([entry_id])
             return linked[entry_id].entry.form if linked else entry_id
@@ -137,7 +139,7 @@ class History(ImportedEntries):
                 )
         return row
 
-    def _restored(self, ids: list[str], change: int) -> dict[str, Record | None]:
+    def _restored_records(self, ids: list[str], change: int) -> dict[str, Record | None]:
         """The records as they were before a change, if they are still as it left them."""
         before, left = (self._revisions(ids, before=number) for number in (change, change + 1))
         for entry_id, now in self._revisions(ids).items():

@@ -10,7 +10,14 @@ from phraseo.lexicon.records import Records
 from phraseo.model.amending import enriched, reshaped
 from phraseo.model.entry import Entry
 from phraseo.model.forms import identity
-from phraseo.model.record import Record, imported_id, imported_sense_id, meaning, read_entry
+from phraseo.model.record import (
+    Record,
+    id_of_identity,
+    imported_id,
+    imported_sense_id,
+    meaning,
+    read_entry,
+)
 from phraseo.model.source import Source
 from phraseo.model.validation import checked
 from phraseo.progress import progress
@@ -143,8 +150,8 @@ class ImportedEntries(Records):
 
         Entries that bring different ids stay apart, however alike they are.
         """
-        seeds = [imported_id(entry) for entry in batch]
         names = [(entry.language, identity(entry)) for entry in batch]
+        seeds = [id_of_identity(*name) for name in names]
         alike = select(entries.c.language, entries.c.identity, entries.c.id).where(
             entries.c.identity.in_({same for _, same in names})
         )

@@ -7,6 +7,7 @@ from typing import TypedDict, TypeVar
 
 from phraseo.errors import InputError, NotFoundError
 from phraseo.model.entry import STRENGTHS, Constraint, Entry, Example, Sense
+from phraseo.model.forms import parse_tree
 from phraseo.model.notation import constraint_text, parse_constraint, parse_feature
 from phraseo.model.text import key
 
@@ -203,6 +204,14 @@ def reshaped(entry: Entry, shape: Entry, *, strict: bool = True) -> Entry:
             replace(sense, constraints=moved(sense.constraints)) for sense in entry.senses
         ),
     )
+
+
+def with_tree(entry: Entry, text: str) -> Entry:
+    """The entry with an analysis that an editor wrote."""
+    shape = replace(entry, components=parse_tree(text), flat_reason=None, bare=False)
+    if shape.root is None:
+        shape = replace(shape, flat_reason=entry.flat_reason or "an editor gave it no tree")
+    return reshaped(entry, shape)
 
 
 def enriched(entry: Entry, other: Entry) -> Entry:

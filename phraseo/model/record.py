@@ -17,7 +17,11 @@ _encode = json.JSONEncoder(
 
 def imported_id(entry: Entry) -> str:
     """The id that every import gives to this expression, however it is typed or analysed."""
-    return str(uuid5(_NAMESPACE, f"{entry.language}\t{identity(entry)}"))
+    return id_of_identity(entry.language, identity(entry))
+
+
+def id_of_identity(language: str, identity: str) -> str:
+    return str(uuid5(_NAMESPACE, f"{language}\t{identity}"))
 
 
 def meaning(sense: Sense) -> str:

@@ -1,0 +1,133 @@
+"""Lists of expressions: one a line, or a table with a row for each sense."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from phraseo.errors import ConflictError, InputError, NotFoundError
+from phraseo.importers.tables import EXPRESSION, Row, read_table
+from phraseo.model.amending import with_tree
+from phraseo.model.cells import (
+    COLUMNS,
+    SENSE_COLUMNS,
+    cell_lines,
+    with_entry_cells,
+    with_sense_cells,
+)
+from phraseo.model.entry import CATEGORIES, Entry, Link, Sense
+from phraseo.model.notation import parse_link
+from phraseo.model.source import ImportReport
+from phraseo.model.text import key
+from phraseo.model.validation import checked, typed_form
+
+_HEADINGS: dict[str, tuple[str, ...]] = {
+    "expression": (*EXPRESSION, "expressions", "idioms", "term"),
+    "definition": ("meaning", "gloss", "definitions"),
+    "language": ("lang",),
+    "labels": ("usage", "register"),
+    "examples": ("example",),
+    "synsets": ("synset",),
+    "licence": ("license",),
+    "note": ("notes", "comment"),
+    "citation": ("url",),
+}
+_HEADINGS |= {column: () for column in COLUMNS if column not in _HEADINGS}
+_CATEGORY_KEYS = {key(category) for category in CATEGORIES}
+_UNLISTED = ("id", "revision", "sense id")
+
+
+@dataclass
+class Listing:
+    """What a file says of one expression, which is yet to be analysed."""
+
+    form: str
+    language: str
+    verbal: bool | None = None
+    senses: list[Sense] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
+    """Their targets are expressions."""
+    rows: list[Row] = field(default_factory=list)
+
+    def completed(self, analysed: Entry) -> Entry:
+        entry = replace(analysed, senses=tuple(self.senses)) if self.senses else analysed
+        for row in self.rows:
+            with located(row):
+                entry = _with_row(entry, row)
+        return entry
+
+
+@contextmanager
+def located(row: Row) -> Iterator[None]:
+    """Say in which row a mistake lies."""
+    try:
+        yield
+    except (ConflictError, InputError, NotFoundError) as error:
+        raise row.error(str(error)) from None
+
+
+def read_rows(file: Path, encoding: str | None) -> list[Row]:
+    rows = []
+    for row in read_table(file, _HEADINGS, encoding=encoding):
+        if not row.titled:  # a second cell is a definition, unless it is a figure
+            if row["expression"].startswith("#"):
+                continue
+            worded = row["definition"] if any(map(str.isalpha, row["definition"])) else ""
+            row = replace(row, cells={"expression": row["expression"], "definition": worded})
+        rows.append(row)
+    if not rows:
+        raise InputError.at(file, None, "it lists no expression. Put one on each line.")
+    return rows
+
+
+def is_exported(rows: list[Row]) -> bool:
+    """Whether a table is a spreadsheet that a lexicon wrote."""
+    return "id" in rows[0].cells and not rows[0].cells.keys().isdisjoint(("revision", "sense id"))
+
+
+def listings(
+    rows: list[Row], language: Callable[[str], str], report: ImportReport
+) -> list[Listing]:
+    """`language` gives the code that a cell stands for, empty or not."""
+    found: dict[tuple[str, str], Listing] = {}
+    strange: dict[str, None] = {}
+    for row in rows:
+        cells = {name: cell for name, cell in row.cells.items() if cell and name in _HEADINGS}
+        if "source" in cells:  # the file is the source; this says where the file got it
+            cells.setdefault("citation", cells.pop("source"))
+        if "category" in cells and key(cells["category"]) not in _CATEGORY_KEYS:
+            strange[cells.pop("category")] = None
+        with located(row):
+            form = typed_form(row["expression"])
+            code = language(row["language"])
+            listing = found.setdefault((code, key(form)), Listing(form, code))
+            listing.links += map(parse_link, cell_lines(row["links"]))
+        if cells.keys() - {"expression", "language", "links"}:
+            listing.rows.append(replace(row, cells=cells))
+        if code.startswith("en") and row["definition"].startswith(("To ", "to ")):
+            listing.verbal = True
+    if unread := [n for n in rows[0].cells if n and (n not in _HEADINGS or n in _UNLISTED)]:
+        report.notes.append(f"Columns that were not read: {some(unread)}.")
+    if strange:
+        report.notes.append(
+            f"Categories left out, as they are none of {', '.join(CATEGORIES)}: {some(strange)}."
+        )
+    return list(found.values())
+
+
+def some(names: Iterable[str], most: int = 8) -> str:
+    listed = list(names)
+    more = f", and {len(listed) - most:,} more" if len(listed) > most else ""
+    return ", ".join(listed[:most]) + more
+
+
+def _with_row(entry: Entry, row: Row) -> Entry:
+    if row["tree"]:
+        entry = with_tree(entry, row["tree"])
+    stated = with_entry_cells(entry, row.cells)
+    sense = with_sense_cells(Sense(), row.cells, entry)
+    senses = (sense,) if any(row[column] for column in SENSE_COLUMNS[:-3]) else ()
+    new = checked(
+        replace(stated, senses=senses, constraints=(*entry.constraints, *stated.constraints))
+    )
+    return replace(new, senses=(*entry.senses, *new.senses))

@@ -1,0 +1,136 @@
+"""An entry as the cells of a spreadsheet, a row for each sense, and back."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from phraseo.model.entry import Constraint, Entry, Example, Link, Sense
+from phraseo.model.forms import tree_text
+from phraseo.model.notation import constraint_text, link_text, parse_constraint
+
+ENTRY_COLUMNS = (
+    "expression",
+    "language",
+    "category",
+    "status",
+    "constraints",
+    "links",
+    "entry examples",
+    "note",
+    "tree",
+)
+SENSE_COLUMNS = (
+    "definition",
+    "labels",
+    "examples",
+    "synsets",
+    "frame",
+    "sense category",
+    "sense constraints",
+    "source",
+    "citation",
+    "licence",
+)
+COLUMNS = (*ENTRY_COLUMNS[:4], *SENSE_COLUMNS, *ENTRY_COLUMNS[4:], "id", "revision", "sense id")
+Cells = Mapping[str, str]
+
+
+def entry_cells(entry: Entry, target_text: Callable[[Link], str]) -> dict[str, str]:
+    values = (
+        entry.form,
+        entry.language,
+        entry.category or "",
+        entry.status,
+        _constraints_cell(entry.constraints, entry),
+        "\n".join(link_text(link, target_text(link)) for link in entry.links),
+        _examples_cell(entry.examples),
+        entry.note,
+        tree_text(entry),
+    )
+    return dict(zip(ENTRY_COLUMNS, values, strict=True))
+
+
+def sense_cells(sense: Sense, entry: Entry) -> dict[str, str]:
+    values = (
+        sense.definition,
+        _list_cell(sense.labels),
+        _examples_cell(sense.examples),
+        _list_cell(sense.synsets),
+        sense.frame,
+        sense.category or "",
+        _constraints_cell(sense.constraints, entry),
+        sense.source,
+        sense.citation,
+        sense.licence,
+    )
+    return dict(zip(SENSE_COLUMNS, values, strict=True))
+
+
+def with_entry_cells(entry: Entry, cells: Cells) -> Entry:
+    """With the fields that these cells give. The form, the tree and the links are left alone."""
+    readers: dict[str, tuple[str, Callable[[str], Any]]] = {
+        "category": ("category", lambda cell: cell or None),
+        "status": ("status", lambda cell: cell or entry.status),
+        "note": ("note", str),
+        "entry examples": ("examples", _examples),
+        "constraints": ("constraints", lambda cell: _constraints(cell, entry)),
+    }
+    read = {name: reader(cells[col]) for col, (name, reader) in readers.items() if col in cells}
+    return replace(entry, **read) if read else entry
+
+
+def with_sense_cells(sense: Sense, cells: Cells, entry: Entry) -> Sense:
+    readers: dict[str, Callable[[str], Any]] = {
+        "labels": _list,
+        "synsets": _list,
+        "examples": _examples,
+        "sense category": lambda cell: cell or None,
+        "sense constraints": lambda cell: _constraints(cell, entry),
+    }
+    read = {
+        column.removeprefix("sense "): readers.get(column, str)(cells[column])
+        for column in SENSE_COLUMNS
+        if column in cells
+    }
+    return replace(sense, **read)
+
+
+def cell_lines(cell: str) -> list[str]:
+    return [stripped for line in cell.split("\n") if (stripped := line.strip())]
+
+
+def _list_cell(names: Iterable[str]) -> str:
+    return "; ".join(re.sub(r"([;,\\])", r"\\\1", name) for name in names)
+
+
+def _list(cell: str) -> tuple[str, ...]:
+    items = re.findall(r"(?:\\.|[^;,\n])+", cell)
+    return tuple(re.sub(r"\\([;,\\])", r"\1", item).strip() for item in items)
+
+
+def _constraints_cell(constraints: Iterable[Constraint], entry: Entry) -> str:
+    return "\n".join(constraint_text(constraint, entry) for constraint in constraints)
+
+
+def _constraints(cell: str, entry: Entry) -> tuple[Constraint, ...]:
+    texts = (text for line in cell_lines(cell) for text in ([line] if "#" in line else _list(line)))
+    return tuple(parse_constraint(text, entry) for text in texts if text)
+
+
+def _examples_cell(examples: Iterable[Example]) -> str:
+    """An example a line; a line that begins with `@ ` says where the one above is from."""
+    return "\n".join(
+        re.sub(r"^(?=\\*@ )", r"\\", example.text) + (example.locus and f"\n@ {example.locus}")
+        for example in examples
+    )
+
+
+def _examples(cell: str) -> tuple[Example, ...]:
+    examples: list[Example] = []
+    for line in cell_lines(cell):
+        if line.startswith("@ ") and examples:
+            examples[-1] = Example(examples[-1].text, line[2:])
+        else:
+            examples.append(Example(re.sub(r"^\\(?=\\*@ )", "", line)))
+    return tuple(examples)
