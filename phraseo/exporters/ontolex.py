@@ -1,7 +1,7 @@
 """Entries as OntoLex-Lemon, with decomp, synsem, vartrans, lime, FrAC and Phraseo's own terms."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from urllib.parse import quote
@@ -109,7 +109,11 @@ def _licence(licence: str) -> tuple[str, str]:
 class OntoLex:
     """Describes entries under one base IRI, and each word, synset and source at its first use."""
 
-    def __init__(self, base: str, sources: Sequence[Source]) -> None:
+    def __init__(
+        self, base: str, sources: Sequence[Source], counted: Callable[[str], list[Source]]
+    ) -> None:
+        """`counted` gives the sources that a language's frequencies come from."""
+        self._counted = counted
         self.base = base
         self._sources = {source.name: source for source in sources}
         # An RDF import remembers the sources that its senses name.
@@ -317,11 +321,7 @@ class OntoLex:
         """The corpora and counts of one language, which frequencies are summed over."""
         iri = f"{self.base}corpus/{language}"
         if self._is_new(iri):
-            members = [
-                source
-                for source in self._sources.values()
-                if source.language == language and source.kind in ("corpus", "counts")
-            ]
+            members = self._counted(language)
             said = [("a", "dcmitype:Collection")]
             said += [("dct:hasPart", self._source(source.name, parts)) for source in members]
             parts.append((f"<{iri}>", said))

@@ -1,5 +1,6 @@
 """RDF files as statements by subject. Nothing that a file names is fetched or opened."""
 
+import json
 import re
 import sys
 from collections.abc import Iterator
@@ -11,7 +12,7 @@ from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, parse
 
 from phraseo.errors import InputError
 from phraseo.exporters.rdf import PREFIXES
-from phraseo.files import open_binary, open_text, suffix, undecodable
+from phraseo.files import open_text, suffix, undecodable
 from phraseo.progress import track
 
 FORMATS = {
@@ -25,8 +26,8 @@ FORMATS = {
     ".owl": RdfFormat.RDF_XML,
     ".xml": RdfFormat.RDF_XML,
 }
-MAX_ENTITY = 300
 MAX_NESTING = 100
+MAX_TERMS = 1000
 RELATIVE_TO = "https://phraseo.example/imported/"
 
 _NAMESPACES = {iri: prefix for prefix, iri in PREFIXES.items()} | {
@@ -45,7 +46,8 @@ _INVERSES = {
     "ontolex:isEvokedBy": "ontolex:evokes",
     "lime:entry": "in lexicon",
 }
-_JSON_TOKENS = re.compile(r'"(?:[^"\\]++|\\.)*+"?|([\[\]{}])', re.DOTALL)
+# Any entity but the short, plain ones that ontology editors write for namespaces.
+_UNSAFE_ENTITY = re.compile(r"""<!ENTITY(?!\s+[\w.-]+\s+(["'])[^"'&<]{0,300}\1\s*>)""")
 
 
 class Text(NamedTuple):
@@ -109,21 +111,18 @@ def _triples(file: Path, encoding: str | None) -> Iterator[tuple[str, str, str |
         return known
 
     try:
-        if syntax == RdfFormat.RDF_XML:
-            _check_xml(file)
-        elif syntax == RdfFormat.JSON_LD:
-            _check_json(file, encoding)
         with open_text(file, encoding) as text:
-            for subject, predicate, value, _ in parse(
-                text, syntax, base_iri=RELATIVE_TO, rename_blank_nodes=True, lenient=True
-            ):
-                if isinstance(value, Literal):
-                    language = sys.intern(value.language or "")
-                    yield name(subject), name(predicate), Text(value.value, language)
-                elif isinstance(value, NamedNode | BlankNode):
-                    yield name(subject), name(predicate), name(value)
+            document = _checked(file, syntax, text.read())
+        for subject, predicate, value, _ in parse(
+            document, syntax, base_iri=RELATIVE_TO, rename_blank_nodes=True, lenient=True
+        ):
+            if isinstance(value, Literal):
+                language = sys.intern(value.language or "")
+                yield name(subject), name(predicate), Text(value.value, language)
+            elif isinstance(value, NamedNode | BlankNode):
+                yield name(subject), name(predicate), name(value)
     except UnicodeDecodeError as error:
-        raise undecodable(file, None, error) from None
+        raise undecodable(file, error.object.count(b"\n", 0, error.start) + 1, error) from None
     except (SyntaxError, MemoryError) as error:
         cause = f"this is not valid {syntax.name}: {getattr(error, 'msg', error)}"
         if "remote context" in cause.lower():
@@ -136,39 +135,62 @@ def _short(iri: str) -> str:
     return f"{_NAMESPACES[iri[:cut]]}:{iri[cut:]}" if iri[:cut] in _NAMESPACES else iri
 
 
-def _check_json(file: Path, encoding: str | None) -> None:
-    """The JSON-LD parser recurses, and would overflow its stack."""
-    depth = 0
-    with open_text(file, encoding) as text:
-        for number, line in enumerate(text, 1):
-            for bracket in filter(None, _JSON_TOKENS.findall(line)):
-                depth += 1 if bracket in "[{" else -1
-                if depth > MAX_NESTING:
-                    raise InputError.at(file, number, f"it nests more than {MAX_NESTING} deep.")
+def _checked(file: Path, syntax: RdfFormat, document: str) -> str:
+    """The document, unless it would overflow the stack of Oxigraph's parsers, which recurse."""
+    if syntax == RdfFormat.RDF_XML:
+        return _checked_xml(file, document)
+    if syntax == RdfFormat.JSON_LD:
+        _check_json(file, document)
+    elif document.count("<<(") > MAX_TERMS:
+        raise InputError.at(file, None, f"it has more than {MAX_TERMS:,} triple terms. Drop them.")
+    return document
 
 
-def _check_xml(file: Path) -> None:
-    """Allow the entities that ontology editors write for namespaces, and no others."""
+def _check_json(file: Path, document: str) -> None:
+    try:
+        level = [json.loads(document, parse_int=str)]
+    except json.JSONDecodeError as error:
+        raise InputError.at(file, error.lineno, f"this is not valid JSON: {error.msg}.") from None
+    except RecursionError:
+        raise _too_deep(file, None) from None
+    for _ in range(MAX_NESTING):
+        objects = [each for each in level if isinstance(each, dict)]
+        for context in (each["@context"] for each in objects if "@context" in each):
+            parts = context if isinstance(context, list) else [context]
+            if any(isinstance(part, dict) and len(part) > MAX_TERMS for part in parts):
+                cause = f"a @context has more than {MAX_TERMS:,} terms. Save it as N-Triples."
+                raise InputError.at(file, None, cause)
+        level = [item for each in level if isinstance(each, list) for item in each]
+        level += [item for each in objects for item in each.values()]
+    if level:
+        raise _too_deep(file, None)
+
+
+def _checked_xml(file: Path, document: str) -> str:
+    """The document less its declaration of an encoding, which no longer holds once it is text."""
+    if entity := _UNSAFE_ENTITY.search(document):
+        cause = "an entity is external, nested or long. Write its text in its place."
+        raise InputError.at(file, document.count("\n", 0, entity.start()) + 1, cause)
+    document = re.sub(r"\A\s*<\?xml[^>]*>", "", document)
     parser, depth = expat.ParserCreate(), 0
-
-    def refuse(cause: str) -> None:
-        raise InputError.at(file, parser.CurrentLineNumber, cause)
-
-    def declare(name: str, parameter: bool, value: str | None, *where: object) -> None:
-        if parameter or value is None or "&" in value or len(value) > MAX_ENTITY:
-            refuse(f"the entity '{name}' is external, nested or long. Write its text in its place.")
 
     def step(change: int) -> None:
         nonlocal depth
         depth += change
         if depth > MAX_NESTING:
-            refuse(f"it nests more than {MAX_NESTING} deep.")
+            raise _too_deep(file, parser.CurrentLineNumber)
 
-    parser.EntityDeclHandler = declare
     parser.StartElementHandler = lambda name, attributes: step(1)
     parser.EndElementHandler = lambda name: step(-1)
-    with open_binary(file) as stream:
-        try:
-            parser.ParseFile(stream)
-        except (expat.ExpatError, ValueError, LookupError) as error:
-            refuse(f"this is not well-formed XML ({error}).")
+    try:
+        parser.Parse(document, True)
+    except expat.ExpatError as error:
+        cause = f"this is not well-formed XML: {expat.ErrorString(error.code)}."
+        raise InputError.at(file, error.lineno, cause) from None
+    return document
+
+
+def _too_deep(file: Path, line: int | None) -> InputError:
+    return InputError.at(
+        file, line, f"it nests more than {MAX_NESTING} deep. Save it as N-Triples."
+    )

@@ -24,7 +24,7 @@ from phraseo.lexicon.store import language_code
 from phraseo.model.entry import Entry, Example, Link
 from phraseo.model.record import imported_id
 from phraseo.model.source import ImportReport
-from phraseo.model.validation import MAX_FORM, checked, line
+from phraseo.model.validation import checked, typed_form
 from phraseo.model.wordnet import ILI
 from phraseo.progress import track
 from phraseo.schema.database import batches
@@ -87,7 +87,9 @@ class LinkedData(Search):
             else nullcontext(output)
         )
         with target as stream, self.database.reading():
-            statements = write_rdf(self._rdf_descriptions(counted(), base, attestations), syntax, stream)
+            statements = write_rdf(
+                self._rdf_descriptions(counted(), base, attestations), syntax, stream
+            )
         if base != self.base_iri:
             self.set_setting("base_iri", base)
         return RdfExport(count, statements, base)
@@ -193,7 +195,7 @@ class LinkedData(Search):
     ) -> Iterator[Description]:
         from phraseo.exporters.ontolex import Evidence, OntoLex
 
-        ontolex = OntoLex(base, self.sources())
+        ontolex = OntoLex(base, self.sources(), self._counted)
         for batch in batches(chosen, 500):
             evidence = self._rdf_evidence([entry.id for entry in batch])
             ilis = self._ilis_of_synsets(
@@ -239,8 +241,9 @@ class LinkedData(Search):
         """Other people's entries, with the trees that their forms give."""
         alike: dict[tuple[str, bool | None], dict[str, Foreign]] = defaultdict(dict)
         for iri, foreign in reading.foreign.items():
-            form = line(foreign.form[: 2 * MAX_FORM])
-            if len(form) > MAX_FORM or not any(map(str.isalnum, form)):
+            try:
+                form = typed_form(foreign.form)
+            except InputError:
                 reading.skipped["forms with no word, or too long"] += 1
                 continue
             code = self._language(foreign.language or default_language)

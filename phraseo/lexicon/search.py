@@ -25,7 +25,9 @@ if TYPE_CHECKING:
     from phraseo.lexicon.search_fields import Compiler
     from phraseo.model.query import Query
 
-BROAD = 3000
+NARROW = 10_000
+"""A word with fewer entries than this leads a search, and the rest is tried on those alone."""
+BROAD = 20_000
 """With more matches than this, a page is found sooner by walking the entries in order."""
 _index = search_entries.c
 _BY_FORM = (_index.words, _index.id)
@@ -93,7 +95,9 @@ class Search(Scoring, Wordnets, SearchIndex):
         size = min(limit or found.total, found.total) or 1
         with self.database.reading():
             start = (page - 1) * size
-            ids = self._search_page(found, sort, reverse, start, size) if start < found.total else []
+            ids = (
+                self._search_page(found, sort, reverse, start, size) if start < found.total else []
+            )
             words = {word for spellings in found.compiler.words for word in spellings}
             hits = self._search_hits(ids, shown, words)
         return SearchPage(hits, found.total, page, -(-found.total // size), shown, (*found.notes,))
@@ -145,7 +149,9 @@ class Search(Scoring, Wordnets, SearchIndex):
                 links = tuple([link for link in entry.links if link.target not in hidden])
                 yield entry if links == entry.links else replace(entry, links=links)
 
-    def _search_matches(self, text: str, language: str | None = None, scored: bool = False) -> _Matches:
+    def _search_matches(
+        self, text: str, language: str | None = None, scored: bool = False
+    ) -> _Matches:
         """Read a query as strictly as gives any entry: as typed, with typos, then by lemma."""
         from phraseo.lexicon.search_fields import Compiler
         from phraseo.model.query import AllOf, Condition, Value
@@ -175,6 +181,9 @@ class Search(Scoring, Wordnets, SearchIndex):
             if spellings is as_typed and (scored or compiler.needs_corpus):
                 self.refresh_scores()
             with self.database.reading() as connection:
+                shortest = self._shortest_list(compiler.lists if compiler.conditions > 1 else [])
+                if shortest is not None:
+                    test = _index.number.in_(shortest) & compiler.by_probing(query)
                 total = connection.scalar(select(func.count(_index.number)).where(test)) or 0
             if total or not compiler.words:
                 break
@@ -185,6 +194,15 @@ class Search(Scoring, Wordnets, SearchIndex):
         if not total and compiler.needs_wordnet and not self._wordnet_sources():
             notes.append("Most meanings come from a wordnet: 'phraseo import wordnet'.")
         return _Matches(query, compiler, test, total, notes)
+
+    def _shortest_list(self, lists: list[Select[int]]) -> Select[int] | None:
+        shortest, size = None, NARROW
+        with self.database.reading() as connection:
+            for listed in lists:
+                counted = select(func.count()).select_from(listed.limit(size).subquery())
+                if (count := connection.scalar(counted) or 0) < size:
+                    shortest, size = listed, count
+        return shortest
 
     def _parsed_search(self, text: str, notes: list[str]) -> "Query":
         """The form of an entry, such as *not give a damn*, is read as words, not as logic."""
@@ -203,13 +221,13 @@ class Search(Scoring, Wordnets, SearchIndex):
         named = [name for source in self.sources() for name in source.details.get("cited", ())]
         return [*(source.name for source in self.sources()), *named]
 
-    def _search_page(self, found: _Matches, sort: str, reverse: bool, start: int, size: int) -> list[str]:
+    def _search_page(
+        self, found: _Matches, sort: str, reverse: bool, start: int, size: int
+    ) -> list[str]:
         ranked = sort == "relevance" and found.compiler.words
         test = found.test
         if found.total > BROAD and not ranked and sort not in ("language", "category", "status"):
-            test = replace(found.compiler, probing=True, conditions=0, words=[]).compile(
-                found.query
-            )
+            test = found.compiler.by_probing(found.query)
         matching = select(_index.id).where(test)
         order: list[ColumnElement[Any]] = [*_BY_FORM]
         if sort in scores.c:

@@ -10,6 +10,7 @@ from sqlalchemy import (
     ColumnElement,
     Double,
     Select,
+    Table,
     and_,
     cast,
     false,
@@ -86,7 +87,11 @@ class Compiler:
     """The indexed words that a typed word may stand for."""
     lexicon: Knowledge
     probing: bool = False
-    """Look each row up, in place of listing a term's entries: faster when most rows pass."""
+    """Look each row up, in place of listing a term's entries: faster when few rows are tried."""
+    lists: list[Select[int]] = field(default_factory=list)
+    """Lists of entries, each of which holds every match."""
+    walks: dict[Condition, Test] = field(default_factory=dict)
+    """The conditions that took a walk through the wordnets, for a second compilation."""
     scores: list[str] = field(default_factory=list)
     """The scores that the query names."""
     needs_corpus: bool = False
@@ -98,18 +103,35 @@ class Compiler:
     def compile(self, query: Query, negated: bool = False) -> Test:
         match query:
             case Not(part):
-                return ~self.compile(part, not negated)
+                return ~self._optional([part], not negated)[0]
             case AllOf(parts):
                 return and_(true(), *(self.compile(part, negated) for part in parts))
+            case AnyOf([part]):
+                return self.compile(part, negated)
             case AnyOf(parts):
-                return or_(*(self.compile(part, negated) for part in parts))
+                return or_(*self._optional(parts, negated))
         name = SYNONYMS.get(query.field, query.field)
         name = name.replace("-", "_") if name.replace("-", "_") in NUMBERS else name
         self._check_field(name, query)
+        if query in self.walks:
+            return self.walks[query]
         try:
-            return self._condition(name, query, negated)
+            test = self._condition(name, query, negated)
         except InputError as error:
             raise QueryError(self.text, query.value.position, str(error)) from None
+        if query.value.under or name == "means":
+            self.walks[query] = test
+        return test
+
+    def by_probing(self, query: Query) -> Test:
+        again = Compiler(self.text, self.spellings, self.lexicon, probing=True, walks=self.walks)
+        return again.compile(query)
+
+    def _optional(self, parts: Iterable[Query], negated: bool) -> list[Test]:
+        required = len(self.lists)
+        tests = [self.compile(part, negated) for part in parts]
+        del self.lists[required:]
+        return tests
 
     def _check_field(self, name: str, condition: Condition) -> None:
         layer, _, feature = name.partition(".")
@@ -135,7 +157,7 @@ class Compiler:
             self.needs_corpus = True
             self.scores.append(name)
             test = _COMPARISONS[condition.operator](scores.c[name], literal(_number(typed), Double))
-            return _index.id.in_(select(scores.c.entry_id).where(test))
+            return self._with_row(scores, test)
         if _is_constraint(name, condition):
             return self._constraint(name, condition)
         if condition.operator != ":":
@@ -163,20 +185,25 @@ class Compiler:
             return self._any(name, [one_of(typed, PARTS if name == "has" else SLOTS, "value")])
         return self._any(name, [typed if name == "synset" else key(typed)])
 
-    def _having(self, wanted: Test) -> Test:
-        return _index.number.in_(select(search_terms.c.number).where(wanted))
+    def _having(self, wanted: Test, required: bool = False) -> Test:
+        listed = select(search_terms.c.number).where(wanted)
+        if required:
+            self.lists.append(listed)
+        return _index.number.in_(listed)
 
-    def _terms(self, terms: list[str]) -> Test:
+    def _terms(self, terms: list[str], required: bool = False) -> Test:
         wanted = search_terms.c.term.in_(terms)
         if self.probing:
             return select(1).where(wanted, search_terms.c.number == _index.number).exists()
-        return self._having(wanted)
+        return self._having(wanted, required)
 
     def _any(self, name: str, values: Iterable[str]) -> Test:
         return self._terms([term(name, value) for value in values])
 
     def _beginning(self, names: Iterable[str], start: str) -> Test:
-        return self._having(or_(*(begins(search_terms.c.term, term(n, start)) for n in names)))
+        return self._having(
+            or_(*(begins(search_terms.c.term, term(n, start)) for n in names)), required=True
+        )
 
     def _among(self, names: Iterable[str], values: list[str]) -> Test:
         """Like `_any`, for more values than a statement may bind."""
@@ -202,7 +229,10 @@ class Compiler:
         exact = negated or value.quoted
         spelt = [[word] if exact else self.spellings(word) for word in words]
         self.words += [] if negated else spelt
-        found = [self._terms([term(n, word) for n in names for word in each]) for each in spelt]
+        found = [
+            self._terms([term(n, word) for n in names for word in each], required=True)
+            for each in spelt
+        ]
         return and_(*found, *tests)
 
     def _component(self, tags: tuple[str, ...], value: Value) -> Test:
@@ -214,7 +244,7 @@ class Compiler:
             return or_(false(), *found)
         if value.text.endswith("*") and not value.quoted:
             return self._beginning(tags, key(value.text[:-1]))
-        return self._terms([term(tag, key(value.text)) for tag in tags])
+        return self._terms([term(tag, key(value.text)) for tag in tags], required=True)
 
     def _meaning(self, value: Value) -> Test:
         self.needs_wordnet = True
@@ -247,8 +277,15 @@ class Compiler:
 
     def _observed(self, dimension: str, value: str, test: Test) -> Test:
         self.needs_corpus = True
-        shown = select(observations.c.entry_id).filter_by(dimension=dimension, value=value)
-        return _index.id.in_(shown.where(test))
+        about = (observations.c.dimension == dimension) & (observations.c.value == value)
+        return self._with_row(observations, about & test)
+
+    def _with_row(self, table: Table, test: Test) -> Test:
+        if self.probing:
+            return select(1).where(table.c.entry_id == _index.id, test).exists()
+        # By number, as all lists are: SQLite would try every pair of a listed id and number.
+        other = search_entries.alias().c
+        return _index.number.in_(select(other.number).where(other.id == table.c.entry_id, test))
 
 
 def _is_constraint(name: str, condition: Condition) -> bool:
