@@ -84,7 +84,8 @@ class _Checked(io.RawIOBase):
 
         self._path = path
         self._allowance = FREE_EXPANSION_BYTES + MAX_EXPANSION * path.stat().st_size
-        self._stream = xopen(path, "rb", threads=0)
+        self.file = path.open("rb")
+        self._stream = xopen(self.file, "rb", threads=0)
 
     def readable(self) -> bool:
         return True
@@ -104,6 +105,7 @@ class _Checked(io.RawIOBase):
     def close(self) -> None:
         if hasattr(self, "_stream"):
             self._stream.close()
+            self.file.close()
         super().close()
 
 
@@ -113,6 +115,12 @@ def open_binary(path: PathLike) -> io.BufferedReader:
     if file.is_dir():
         raise InputError.at(path, None, "this is a folder. Name a file in it.")
     return io.BufferedReader(_Checked(file), 1 << 16)
+
+
+def bytes_read(stream: io.BufferedReader) -> int:
+    """How far `open_binary` has come in the file on disk."""
+    assert isinstance(stream.raw, _Checked)
+    return stream.raw.file.tell() if stream.raw.file.seekable() else 0
 
 
 def undecodable(path: PathLike, line: int | None, error: UnicodeDecodeError) -> InputError:
@@ -125,8 +133,11 @@ def undecodable(path: PathLike, line: int | None, error: UnicodeDecodeError) -> 
 
 
 def open_text(path: PathLike, encoding: str | None = None) -> io.TextIOWrapper:
-    """Open as text: in `encoding`, or in the Unicode form that the file's first bytes show."""
-    stream = open_binary(path)
+    return as_text(open_binary(path), encoding)
+
+
+def as_text(stream: io.BufferedReader, encoding: str | None = None) -> io.TextIOWrapper:
+    """Decode in `encoding`, or in the Unicode form that the first bytes show."""
     try:
         return io.TextIOWrapper(stream, encoding or json.detect_encoding(stream.peek(4)[:4]))
     except LookupError:

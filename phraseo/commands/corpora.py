@@ -1,5 +1,92 @@
-"""Commands for corpora."""
+"""Commands that import corpora and counts."""
+
+from typing import Annotated
 
 import typer
 
+from phraseo.commands.groups import import_app
+from phraseo.commands.options import (
+    Encoding,
+    Language,
+    Licence,
+    Paths,
+    Replace,
+    Scheduler,
+    SourceName,
+    SourceVersion,
+    open_lexicon,
+)
+from phraseo.commands.output import print_report
+
 app = typer.Typer()
+
+
+@import_app.command("corpus")
+def import_corpus(
+    context: typer.Context,
+    paths: Paths,
+    name: SourceName = None,
+    language: Language = None,
+    dialect: Annotated[
+        str | None,
+        typer.Option(help="The annotation scheme, or your own .toml table; by default, recognised."),
+    ] = None,
+    encoding: Encoding = None,
+    skip_bad: Annotated[
+        bool, typer.Option("--skip-bad", help="Count bad sentences and go on without them.")
+    ] = False,
+    examples_only: Annotated[
+        bool, typer.Option("--examples-only", help="Keep it out of all counts and scores.")
+    ] = False,
+    scheduler: Scheduler = None,
+    version: SourceVersion = "",
+    licence: Licence = "",
+    replace: Replace = False,
+) -> None:
+    """Index and count a corpus in CoNLL-U or .cupt, plain or compressed."""
+    report = open_lexicon(context).import_corpus(
+        *paths,
+        name=name,
+        language=language,
+        dialect=dialect,
+        encoding=encoding,
+        skip_bad=skip_bad,
+        statistics=not examples_only,
+        scheduler=scheduler,
+        version=version,
+        licence=licence,
+        replace=replace,
+    )
+    print_report(report)
+
+
+@import_app.command("counts")
+def import_counts(
+    context: typer.Context,
+    paths: Paths,
+    name: SourceName = None,
+    language: Language = None,
+    relation: Annotated[
+        str | None, typer.Option(help="The relation of rows that name none (verb-object).")
+    ] = None,
+    words: Annotated[
+        int, typer.Option(min=0, help="The size of the counted corpus, for figures per million.")
+    ] = 0,
+    encoding: Encoding = None,
+    version: SourceVersion = "",
+    licence: Licence = "",
+    replace: Replace = False,
+) -> None:
+    """Load a table of pairs: head, dependent, count, and optionally pattern and relation."""
+    report = open_lexicon(context).import_counts(
+        *paths,
+        name=name,
+        language=language,
+        relation=relation,
+        words=words,
+        encoding=encoding,
+        version=version,
+        licence=licence,
+        replace=replace,
+    )
+    print_report(report)

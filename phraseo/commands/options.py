@@ -32,6 +32,9 @@ SourceName = Annotated[
 ]
 Licence = Annotated[str, typer.Option("--licence", "--license", help="The source's licence.")]
 SourceVersion = Annotated[str, typer.Option("--version", help="The source's version.")]
+Scheduler = Annotated[
+    str | None, typer.Option("--scheduler", help="The address of a Dask scheduler to work on.")
+]
 Replace = Annotated[
     bool, typer.Option("--replace", help="Take the place of the source with the same name.")
 ]

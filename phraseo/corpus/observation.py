@@ -1,0 +1,192 @@
+"""The value that each use of an expression has on each dimension of variation."""
+
+from functools import cached_property
+
+import numpy as np
+
+from phraseo.arrays import Array
+from phraseo.corpus.family import Family
+from phraseo.corpus.links import is_passive
+from phraseo.corpus.roles import TAG, VERBS, Role, Via, among, bits
+from phraseo.corpus.shard import Shard
+from phraseo.corpus.traits import Trait, code, value_of
+
+
+class Uses:
+    """Uses of expressions in a shard, each with a head and the dependent that it most concerns.
+
+    `words` has a row of all the expression's positions for each use, padded with -1. `via` says
+    how the dependent reaches the head. Each dimension is an attribute: indexes into its values.
+    """
+
+    def __init__(
+        self,
+        shard: Shard,
+        words: Array,
+        head: Array,
+        dependent: Array,
+        via: Array,
+        noun: Array | None = None,
+    ) -> None:
+        self.shard, self.words, self.via = shard, words, via
+        self.head, self.dependent = head, dependent
+        self.noun = dependent if noun is None else noun
+
+    def values(self, dimension: str) -> Array:
+        values: Array = getattr(self, dimension)
+        return values.astype(np.uint8)
+
+    @cached_property
+    def of_head(self) -> Family:
+        return Family(self.shard, self.head, self.words)
+
+    @cached_property
+    def of_noun(self) -> Family:
+        return Family(self.shard, self.noun, self.words)
+
+    @cached_property
+    def _clause(self) -> Family:
+        """A copula's subject and negation hang from its predicate."""
+        copula = self.shard.roles(self.head) == Role.COPULA
+        return Family(self.shard, np.where(copula, self.shard.heads(self.head), self.head))
+
+    @cached_property
+    def _finite(self) -> Array:
+        """The traits of the word that carries tense: a finite auxiliary, or the head."""
+        clause = self._clause
+        helping = clause.being(Role.AUXILIARY, Role.PASSIVE_AUXILIARY) & clause.marked(Trait.FINITE)
+        auxiliary = clause.first(helping)
+        return self.shard.traits(np.where(auxiliary >= 0, auxiliary, self.head))
+
+    @cached_property
+    def voice(self) -> Array:
+        passive: Array = is_passive(self._clause) | (self.via == Via.PASSIVE)
+        return passive | (self.via == Via.PARTICIPLE)  # type: ignore[no-any-return]
+
+    @property
+    def order(self) -> Array:
+        return self.head > self.dependent
+
+    @property
+    def tense(self) -> Array:
+        clause, tense = self._clause, value_of(self._finite, "tense")
+        will = self.shard.lemma[clause.children] == self.shard.lemmas.find("will")
+        return np.where(
+            clause.any(will & clause.being(Role.AUXILIARY)), code("tense", "future"), tense
+        )
+
+    @property
+    def mood(self) -> Array:
+        return value_of(self._finite, "mood")
+
+    @property
+    def person(self) -> Array:
+        subject = self._clause.last(self._clause.being(Role.SUBJECT, Role.PASSIVE_SUBJECT))
+        of_subject = value_of(self.shard.traits(subject), "person")
+        of_subject[of_subject == 0] = code("person", "third")
+        return np.where(subject >= 0, of_subject, value_of(self._finite, "person"))
+
+    @cached_property
+    def polarity(self) -> Array:
+        """Negation reaches the head from its dependents, their determiners, and a governing verb."""
+        shard, clause = self.shard, self._clause
+        inner = Family(shard, clause.children)
+        determined = inner.any(inner.marked(Trait.NEGATIVE) & inner.being(Role.DETERMINER))
+        argument = clause.being(Role.SUBJECT, Role.PASSIVE_SUBJECT, Role.OBJECT)
+        apart = clause.being(Role.CONJUNCT, Role.CLAUSE, Role.ADVERBIAL_CLAUSE, Role.OTHER)
+        negative = clause.any((clause.marked(Trait.NEGATIVE) & ~apart) | (determined & argument))
+        negative |= (shard.traits(self.head) & int(Trait.NEGATIVE) != 0) & among(
+            shard.tags(self.head), VERBS
+        )
+        above = Family(shard, shard.heads(clause.heads))
+        negated_above = above.any(
+            above.marked(Trait.NEGATIVE) & above.being(Role.ADVERB, Role.SUBJECT)
+        )
+        negative |= negated_above & (shard.roles(clause.heads) == Role.PREDICATE)
+        asked = clause.any(clause.marked(Trait.QUESTION_MARK))
+        last = shard.starts[shard.sentences(self.head) + 1] - 1
+        asked |= shard.traits(last) & int(Trait.QUESTION_MARK) != 0
+        return np.where(
+            negative, code("polarity", "negative"), asked * code("polarity", "question")
+        )
+
+    @cached_property
+    def determiner(self) -> Array:
+        family = Family(self.shard, self.noun)
+        word = family.last(family.being(Role.DETERMINER))
+        kind = value_of(self.shard.traits(word), "determiner")
+        kind = np.where(kind == 0, code("determiner", "other"), kind) * (word >= 0)
+        kind[(word < 0) & family.has(Role.NUMBER)] = code("determiner", "other")
+        kind[family.any(possessors(family))] = code("determiner", "possessive")
+        return kind
+
+    @cached_property
+    def number(self) -> Array:
+        return self.shard.traits(self.noun) & int(Trait.PLURAL) != 0
+
+    @property
+    def adjective(self) -> Array:
+        family = self.of_noun
+        return family.any(family.being(Role.ADJECTIVE, Role.COMPOUND) & ~possessors(family))
+
+    @property
+    def adverb(self) -> Array:
+        family = self.of_head
+        grammatical = family.marked(Trait.NEGATIVE | Trait.WH)
+        return family.any(family.being(Role.ADVERB) & ~grammatical)
+
+    @property
+    def phrase(self) -> Array:
+        family = self.of_noun
+        return family.any(family.being(Role.OBLIQUE, Role.RELATIVE, Role.NOUN_CLAUSE))
+
+    @property
+    def displacement(self) -> Array:
+        subject = self._clause.first(self._clause.being(Role.SUBJECT))
+        fronted = (self.via == Via.DIRECT) & (self.dependent < subject) & (subject < self.head)
+        kinds = [self.via == Via.RELATIVE, self.via == Via.PARTICIPLE, fronted]
+        return np.select(
+            kinds, [code("displacement", name) for name in ("relative", "participle", "fronted")]
+        )
+
+    @property
+    def coordination(self) -> Array:
+        conjoined = self.of_noun.has(Role.CONJUNCT) & (self.noun != self.head)
+        return conjoined | (self.via == Via.COORDINATION)  # type: ignore[no-any-return]
+
+    @property
+    def possessor(self) -> Array:
+        word = self.of_noun.first(possessors(self.of_noun))
+        pronoun = among(self.shard.tags(word), bits(TAG["PRON"], TAG["DET"], TAG["ADJ"]))
+        return np.where(pronoun, code("possessor", "pronoun"), code("possessor", "noun")) * (
+            word >= 0
+        )
+
+    @property
+    def complement(self) -> Array:
+        family = self.of_head
+        after = family.children > self.head[family.owners]
+        kinds = [
+            family.has(Role.OBJECT, Role.INDIRECT),
+            family.has(Role.CLAUSE, Role.PREDICATE),
+            family.any(family.being(Role.OBLIQUE) & after),
+        ]
+        return np.select(
+            kinds, [code("complement", name) for name in ("object", "clause", "preposition")]
+        )
+
+    @property
+    def particle(self) -> Array:
+        """Whether the expression's particle stands apart from its verb."""
+        own = (self.words >= 0) & among(
+            self.shard.roles(self.words), bits(Role.PARTICLE, Role.ADVERB)
+        )
+        own |= (self.words == self.dependent[:, None]) & (self.shard.tags(self.words) == TAG["ADP"])
+        apart: Array = (own & (np.abs(self.words - self.head[:, None]) > 1)).any(axis=1)
+        return apart
+
+
+def possessors(family: Family) -> Array:
+    """Which dependents are possessors, whatever relation the treebank gives them."""
+    modifier = family.being(Role.DETERMINER, Role.ADJECTIVE) & family.marked(Trait.POSSESSIVE)
+    return family.being(Role.POSSESSOR) | modifier  # type: ignore[no-any-return]

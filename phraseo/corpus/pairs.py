@@ -1,0 +1,183 @@
+"""Finding the pairs of each relation in a shard, each with its pattern."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from phraseo.arrays import Array
+from phraseo.corpus.family import Family
+from phraseo.corpus.links import edges_from
+from phraseo.corpus.observation import Uses
+from phraseo.corpus.roles import NOUNS, TAG, Role, among, bits
+from phraseo.corpus.shard import Shard
+from phraseo.corpus.traits import Trait, code
+from phraseo.model import patterns as relations
+from phraseo.model.language import language
+
+Labels = tuple[Array, list[str]]
+"""An index for each pair into a sorted list of strings."""
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """Occurrences of pairs. Each side is one to three words (*give up*, *out of hand*)."""
+
+    relation: str
+    uses: Uses
+    head_words: tuple[Array, ...]
+    dependent_words: tuple[Array, ...]
+
+    def heads(self) -> Labels:
+        return self._labels(self.head_words, whole=self.relation != relations.VERB_PARTICLE)
+
+    def dependents(self) -> Labels:
+        if self.relation == relations.VERB_REFLEXIVE:
+            return (self.dependent_words[0] >= 0).astype(np.int64), ["", relations.REFLEXIVE]
+        return self._labels(self.dependent_words, whole=True)
+
+    def _labels(self, words: tuple[Array, ...], whole: bool) -> Labels:
+        shard = self.uses.shard
+        lemmas = [
+            np.where(each < 0, -1, _lemmas(shard, each, whole).astype(np.int64)) for each in words
+        ]
+        packed = np.zeros(len(lemmas[0]), np.int64)
+        for column in lemmas:
+            packed = packed * (len(shard.lemmas) + 1) + column + 1
+        _, first, inverse = np.unique(packed, return_index=True, return_inverse=True)
+        text = shard.lemmas.tolist() if len(first) > 1000 else shard.lemmas
+        rows = zip(*(column[first].tolist() for column in lemmas), strict=True)
+        return inverse, [" ".join([text[index] for index in row if index >= 0]) for row in rows]
+
+
+def _lemmas(shard: Shard, positions: Array, whole: bool) -> Array:
+    """A separated verb's whole lemma, or its own."""
+    return shard.lemma[positions] if whole else shard.arrays["type.lemma"][shard.types[positions]]  # type: ignore[no-any-return]
+
+
+def find_pairs(shard: Shard, relation: str, heads: Array | None = None) -> Pairs:
+    """The pairs of a relation: all, or those whose head is at one of these positions."""
+    tag = TAG["NOUN" if relation == relations.ADJECTIVE_NOUN else "VERB"]
+    heads = (
+        np.flatnonzero(shard.tags() == tag) if heads is None else heads[shard.tags(heads) == tag]
+    )
+    return _FINDERS[relation](Family(shard, heads))
+
+
+def patterns_of(relation: str, uses: Uses) -> Array:
+    """Each use's index into `pattern_names(relation)`."""
+    shard, graded = uses.shard, int(Trait.GRADED)
+    if relation in (relations.VERB_OBJECT, relations.VERB_PREPOSITION_NOUN):
+        pattern = _NOUN_PATTERN[uses.determiner, uses.number.astype(np.intp)]
+        if relation == relations.VERB_OBJECT:
+            pattern = np.where(uses.voice, _OTHER + 1, pattern)
+            pattern += (_OTHER + 2) * (uses.order & language(shard.language).free_order)
+        return pattern
+    if relation == relations.VERB_REFLEXIVE:
+        return uses.complement
+    if relation in (relations.ADJECTIVE_NOUN, relations.VERB_ADJECTIVE):
+        degree = shard.traits(uses.dependent) & graded != 0
+        degree |= Family(shard, uses.dependent, uses.words).has(Role.ADVERB)
+        if relation == relations.VERB_ADJECTIVE:
+            return degree + 2 * uses.of_head.has(Role.OBJECT)  # type: ignore[no-any-return]
+        return 4 * ~uses.order + 2 * degree + uses.number  # type: ignore[no-any-return]
+    target = uses.of_head.first(uses.of_head.being(Role.OBJECT))
+    between = (target > uses.head) & (target < uses.dependent)
+    if relation == relations.VERB_PREPOSITION:
+        return np.select([uses.order, between, uses.dependent > uses.head + 1], [3, 1, 2])
+    pronoun = shard.tags(target) == TAG["PRON"]
+    return np.select([uses.voice, between & pronoun, between, target >= 0], [4, 3, 2, 1])
+
+
+_OTHER = len(relations.NOUN_PATTERNS)
+_NOUN_PATTERN = np.full((6, 2), _OTHER)
+for _index, (_kind, _number) in enumerate(relations.NOUN_PATTERNS):
+    _NOUN_PATTERN[code("determiner", _kind), code("number", _number)] = _index
+
+
+def particles_of(verbs: Family) -> Array:
+    """Each verb's particle, or -1. A separated verb has none: its lemma holds the particle."""
+    if language(verbs.shard.language).separable_verbs:
+        return np.full(len(verbs.heads), -1)
+    return verbs.first(verbs.being(Role.PARTICLE))
+
+
+def reflexives(family: Family) -> Array:
+    """Which dependents are reflexive pronouns: marked as such, or clitics that agree with the verb."""
+    argument = family.being(Role.OBJECT, Role.INDIRECT, Role.EXPLETIVE)
+    clitic = family.being(Role.EXPLETIVE) & family.marked(Trait.CLITIC)
+    return (argument & family.marked(Trait.REFLEXIVE)) | clitic  # type: ignore[no-any-return]
+
+
+def _pairs(
+    relation: str,
+    shard: Shard,
+    head_words: tuple[Array, ...],
+    dependent_words: tuple[Array, ...],
+    via: Array | None = None,
+) -> Pairs:
+    head, dependent = head_words[0], dependent_words[-1]
+    words = np.column_stack([*head_words, *dependent_words])
+    via = np.zeros(len(head), np.uint8) if via is None else via
+    noun = head if relation == relations.ADJECTIVE_NOUN else None
+    return Pairs(
+        relation, Uses(shard, words, head, dependent, via, noun), head_words, dependent_words
+    )
+
+
+def _verb_object(verbs: Family) -> Pairs:
+    owners, nouns, via = edges_from(verbs.shard, verbs.heads, Role.OBJECT)
+    kept = among(verbs.shard.tags(nouns), NOUNS)
+    head = (verbs.heads[owners[kept]], particles_of(verbs)[owners[kept]])
+    return _pairs(relations.VERB_OBJECT, verbs.shard, head, (nouns[kept],), via[kept])
+
+
+def _obliques(verbs: Family, tags: int) -> tuple[tuple[Array, ...], tuple[Array, ...], Array]:
+    """The verb and its particle, the one or two prepositions, and the noun."""
+    chosen = verbs.being(Role.OBLIQUE) & among(verbs.tags, tags)
+    nouns = Family(verbs.shard, verbs.children[chosen])
+    case = nouns.being(Role.CASE) & (nouns.tags != TAG["PART"])
+    first, last = nouns.first(case), nouns.last(case)
+    fixed = Family(verbs.shard, np.maximum(first, 0))
+    second = np.where(last > first, last, fixed.first(fixed.being(Role.FIXED)))
+    kept = first >= 0
+    owners = verbs.owners[chosen][kept]
+    head = (verbs.heads[owners], particles_of(verbs)[owners])
+    return head, (first[kept], second[kept]), nouns.heads[kept]
+
+
+def _verb_preposition_noun(verbs: Family) -> Pairs:
+    head, case, nouns = _obliques(verbs, bits(TAG["NOUN"]))
+    return _pairs(relations.VERB_PREPOSITION_NOUN, verbs.shard, head, (*case, nouns))
+
+
+def _verb_preposition(verbs: Family) -> Pairs:
+    head, (first, second), _ = _obliques(verbs, NOUNS | bits(TAG["PRON"]))
+    words = np.column_stack([*head, first, second])
+    uses = Uses(verbs.shard, words, head[0], first, np.zeros(len(first), np.uint8))
+    return Pairs(relations.VERB_PREPOSITION, uses, head, (first, second))
+
+
+def _direct(relation: str, role: Role, tag: str | None) -> Callable[[Family], Pairs]:
+    def find(family: Family) -> Pairs:
+        chosen = family.being(role) & (tag is None or family.tags == TAG[tag])
+        heads = family.heads[family.owners[chosen]]
+        return _pairs(relation, family.shard, (heads,), (family.children[chosen],))
+
+    return find
+
+
+def _verb_reflexive(verbs: Family) -> Pairs:
+    pronouns = verbs.first(reflexives(verbs))
+    return _pairs(relations.VERB_REFLEXIVE, verbs.shard, (verbs.heads,), (pronouns,))
+
+
+_FINDERS: dict[str, Callable[[Family], Pairs]] = {
+    relations.VERB_OBJECT: _verb_object,
+    relations.VERB_PREPOSITION_NOUN: _verb_preposition_noun,
+    relations.VERB_PARTICLE: _direct(relations.VERB_PARTICLE, Role.PARTICLE, None),
+    relations.ADJECTIVE_NOUN: _direct(relations.ADJECTIVE_NOUN, Role.ADJECTIVE, "ADJ"),
+    relations.VERB_PREPOSITION: _verb_preposition,
+    relations.VERB_ADJECTIVE: _direct(relations.VERB_ADJECTIVE, Role.PREDICATE, "ADJ"),
+    relations.VERB_REFLEXIVE: _verb_reflexive,
+}

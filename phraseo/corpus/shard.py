@@ -1,0 +1,138 @@
+"""A shard: about a million words of a corpus as integer columns, with an index by lemma."""
+
+import json
+from bisect import bisect_left, bisect_right
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from phraseo.arrays import Array, Strings, load_arrays, save_arrays, spread
+from phraseo.corpus.roles import UPOS, role_of
+from phraseo.model.reading import Reading
+from phraseo.model.text import key
+
+
+class Shard:
+    """Words are addressed by position, from 0 to `size`; most methods take arrays of positions.
+
+    Each position has a *type*: one combination of form, lemma, tags and features.
+    """
+
+    def __init__(
+        self, arrays: Mapping[str, Array], about: Mapping[str, Any], path: Path | None = None
+    ) -> None:
+        self.arrays, self.about, self.path = arrays, about, path
+        self.size = len(arrays["type"])
+        self.types = arrays["type"]
+        self.lemma = arrays["lemma"]
+        """For each position, an index into `lemmas`. A separated verb has its whole lemma."""
+        self.lemmas = Strings.stored(arrays, "lemmas")
+        """Keys, sorted."""
+        self.relation = arrays["relation"]
+        """For each position, an index into `relations`."""
+        self.relations: list[str] = about["relations"]
+        self.starts = arrays["starts"]
+        """The first position of each sentence, and `size` last."""
+        self.parsed: bool = about["parsed"]
+        """False if the files had no dependencies, so that heads were guessed from tags."""
+        self.language: str = about["language"]
+        self._roles = np.array([role_of(name) for name in self.relations], np.uint8)
+
+    @classmethod
+    def open(cls, path: Path) -> "Shard":
+        return cls(*load_arrays(path), path)
+
+    def save(self, path: Path) -> None:
+        save_arrays(path, self.arrays, self.about)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A stored shard travels to a worker as its path."""
+        return (Shard.open, (self.path,)) if self.path else (Shard, (self.arrays, self.about))
+
+    def strings(self, name: str) -> Strings:
+        """`forms`, `spellings` (lemmas as written), `xpos`, `features`, `sentence_ids` and so on."""
+        return Strings.stored(self.arrays, name)
+
+    def texts(self, column: str, positions: Array) -> list[str]:
+        """The `forms`, `spellings`, `xpos` or `features` of words."""
+        return self.strings(column).take(self.arrays[f"type.{column}"][self.types[positions]])
+
+    def tags(self, positions: Array | slice = slice(None)) -> Array:
+        """Indexes into `roles.UPOS`."""
+        return self.arrays["type.tag"].take(self.types[positions])
+
+    def traits(self, positions: Array | slice) -> Array:
+        return self.arrays["type.traits"].take(self.types[positions])
+
+    def roles(self, positions: Array | slice = slice(None)) -> Array:
+        return self._roles.take(self.relation[positions])
+
+    def heads(self, positions: Array) -> Array:
+        """A root is its own head."""
+        heads: Array = positions + self.arrays["head_offset"][positions]
+        return heads
+
+    def children(self, positions: Array) -> tuple[Array, Array]:
+        """All dependents of the words, in order: the index of the head in `positions`, and theirs."""
+        first = self.arrays["first_child"]
+        owners, slots = spread(positions + first[positions], positions + 1 + first[positions + 1])
+        children = slots + self.arrays["child"][slots]
+        dependent = children != positions[owners]
+        return owners[dependent], children[dependent]
+
+    def occurrences(self, lemma: str) -> Array:
+        """The positions of a lemma, in order."""
+        index, starts = self.lemmas.find(lemma), self.arrays["posting_starts"]
+        postings = self.arrays["postings"]
+        return postings[slice(0) if index < 0 else slice(*starts[index : index + 2])].astype(
+            np.intp
+        )
+
+    def lemma_frequencies(self, indexes: Array) -> Array:
+        """How often each lemma occurs; 0 for the index -1."""
+        starts = self.arrays["posting_starts"]
+        return np.where(indexes < 0, 0, starts[indexes + 1].astype(np.int64) - starts[indexes])
+
+    def sentences(self, positions: Array) -> Array:
+        return self.starts.searchsorted(positions, "right") - 1
+
+    def sentence_id(self, sentence: int) -> str:
+        """The file's own id, or else the file's name and the sentence's line."""
+        given = self.strings("sentence_ids")[sentence]
+        return given or f"{self.document(sentence)['file']}:{self.arrays['line'][sentence]}"
+
+    def document(self, sentence: int) -> dict[str, str]:
+        return self.documents[self.arrays["document"][sentence]]
+
+    @cached_property
+    def documents(self) -> list[dict[str, str]]:
+        """Each document's metadata, with `file` always and `id` if it has one."""
+        documents: list[dict[str, str]] = json.loads(self.arrays["documents"].tobytes())
+        return documents
+
+    def readings(self, form: str) -> list[Reading]:
+        """The analyses of a form, given as a key."""
+        forms, of_type = self.strings("forms"), self.arrays["type.forms"]
+        first = bisect_left(forms, form, key=key)
+        last = bisect_right(forms, form, first, min(first + 64, len(forms)), key=key)
+        start, stop = of_type.searchsorted(np.array([first, last], of_type.dtype))
+        return [self._reading(index) for index in range(start, stop)]
+
+    def inflections(self, lemma: str) -> list[tuple[str, Reading]]:
+        """The forms of a lemma, as keys, with their analyses."""
+        index, forms = self.lemmas.find(lemma), self.strings("forms")
+        types = np.flatnonzero(self.arrays["type.lemma"] == index).tolist() if index >= 0 else []
+        return [(key(forms[self.arrays["type.forms"][i]]), self._reading(i)) for i in types]
+
+    def _reading(self, index: int) -> Reading:
+        arrays = self.arrays
+        features = self.strings("features")[arrays["type.features"][index]]
+        return Reading(
+            self.lemmas[arrays["type.lemma"][index]],
+            UPOS[arrays["type.tag"][index]],
+            features.strip("_"),
+            int(arrays["type.count"][index]),
+        )

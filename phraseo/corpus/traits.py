@@ -1,0 +1,110 @@
+"""What a word says of itself, from its UD features and its language's word lists."""
+
+from enum import IntEnum
+
+import numpy as np
+
+from phraseo.arrays import Array
+from phraseo.model.dimensions import DIMENSIONS
+from phraseo.model.language import Language, feature_values
+
+
+class Trait(IntEnum):
+    """Bits of a word's traits."""
+
+    PLURAL = 1 << 0
+    PASSIVE = 1 << 1
+    FINITE = 1 << 2
+    PAST_PARTICIPLE = 1 << 3
+    NEGATIVE = 1 << 4
+    REFLEXIVE = 1 << 5
+    RELATIVE = 1 << 6
+    POSSESSIVE = 1 << 7
+    GRADED = 1 << 8
+    QUESTION_MARK = 1 << 9
+    INTRANSITIVE = 1 << 10
+    ADVERBIAL = 1 << 11
+    WH = 1 << 12
+    PERSONAL = 1 << 13
+    CLITIC = 1 << 14
+
+
+# Above those bits, three bits each hold an index into a dimension's values.
+_SHIFTS = {"determiner": 16, "tense": 19, "mood": 22, "person": 25}
+_VALUES = {
+    "tense": {"Pres": "present", "Past": "past", "Imp": "past", "Pqp": "past", "Fut": "future"},
+    "mood": {"Imp": "imperative", "Sub": "subjunctive", "Cnd": "conditional"}
+    | {"Inf": "infinitive", "Part": "participle", "Ger": "participle", "Conv": "participle"},
+    "person": {"1": "first", "2": "second", "3": "third"},
+}
+
+
+def value_of(traits: Array, dimension: str) -> Array:
+    return ((traits >> _SHIFTS[dimension]) & 7).astype(np.uint8)
+
+
+def code(dimension: str, value: str) -> int:
+    return DIMENSIONS[dimension].values.index(value)
+
+
+def _field(dimension: str, value: str | None) -> int:
+    return code(dimension, value) << _SHIFTS[dimension] if value else 0
+
+
+def feature_traits(features: str) -> int:
+    known = feature_values(features)
+    kinds = known.get("PronType", "").split(",")
+    form, tense = known.get("VerbForm"), known.get("Tense", "")
+    flags = {
+        Trait.PLURAL: known.get("Number") in ("Plur", "Dual", "Ptan"),
+        Trait.PASSIVE: known.get("Voice") == "Pass",
+        Trait.FINITE: form == "Fin" or (form is None and "Mood" in known),
+        Trait.PAST_PARTICIPLE: form == "Part" and tense != "Pres",
+        Trait.NEGATIVE: known.get("Polarity") == "Neg" or "Neg" in kinds,
+        Trait.REFLEXIVE: known.get("Reflex") == "Yes" and known.get("Poss") != "Yes",
+        Trait.RELATIVE: "Rel" in kinds,
+        Trait.POSSESSIVE: known.get("Poss") == "Yes",
+        Trait.GRADED: known.get("Degree") in ("Cmp", "Sup", "Abs"),
+        Trait.WH: "Int" in kinds or "Rel" in kinds,
+        Trait.PERSONAL: "Prs" in kinds,
+        Trait.CLITIC: known.get("Clitic") == "Yes",
+    }
+    article = {"Def": "definite", "Ind": "indefinite"}.get(known.get("Definite", ""))
+    mood = _VALUES["mood"].get(known.get("Mood") or form or "")
+    return (
+        sum(trait for trait, holds in flags.items() if holds)
+        | _field("determiner", "demonstrative" if "Dem" in kinds else article)
+        | _field("tense", _VALUES["tense"].get(tense) if flags[Trait.FINITE] else None)
+        | _field("mood", mood)
+        | _field("person", _VALUES["person"].get(known.get("Person", "")))
+    )
+
+
+def listed_traits(language: Language) -> tuple[dict[str, int], dict[str, int]]:
+    """The traits that the language's lists give to forms, and to lemmas."""
+    by_form = dict.fromkeys(("?", "؟", "？"), int(Trait.QUESTION_MARK))
+    for words, trait in (
+        (language.negative_words, Trait.NEGATIVE),
+        (language.reflexives, Trait.REFLEXIVE),
+        (language.relative_pronouns, Trait.RELATIVE),
+        (language.possessives, Trait.POSSESSIVE),
+    ):
+        for word in words:
+            by_form[word] = by_form.get(word, 0) | trait
+    for words, kind in (
+        (language.demonstratives, "demonstrative"),
+        (language.indefinite_articles, "indefinite"),
+        (language.definite_articles, "definite"),
+    ):
+        for word in words:
+            by_form[word] = by_form.get(word, 0) & 0xFFFF | _field("determiner", kind)
+    by_lemma = dict.fromkeys(language.intransitive_verbs, int(Trait.INTRANSITIVE))
+    for word in language.adverbial_nouns:
+        by_lemma[word] = by_lemma.get(word, 0) | Trait.ADVERBIAL
+    return by_form, by_lemma
+
+
+def combine(from_features: Array, from_lists: Array) -> Array:
+    """Features decide the kind of determiner where they speak; all other traits add up."""
+    kind = np.uint32(7 << _SHIFTS["determiner"])
+    return from_features | np.where(from_features & kind, from_lists & ~kind, from_lists)

@@ -1,0 +1,125 @@
+"""Bringing a dialect's trees to the shape of Universal Dependencies."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from phraseo.arrays import Array
+from phraseo.corpus.dialects import Dialect, Promotion
+from phraseo.corpus.roles import NOUNS, TAG, UPOS, VERBS, among, bits
+
+MAX_CHAIN = 6
+
+
+class Trees:
+    """The heads and relations of a chunk's words while they are converted."""
+
+    def __init__(self, heads: Array, tags: Array, labels: Array, label_names: list[str]) -> None:
+        self.heads, self.tags = heads, tags
+        self.labels, self.label_names = labels, label_names
+        """The scheme's own relations. They move with the words that take another's place."""
+        self.names: list[str] = []
+        self.relations = labels
+
+    def code(self, relation: str) -> int:
+        if relation not in self.names:
+            self.names.append(relation)
+        return self.names.index(relation)
+
+    def convert(self, dialect: Dialect, has_lemma: Callable[[Array, Sequence[str]], Array]) -> None:
+        table = [
+            self.code(dialect.relation(label, upos) or "dep")
+            for label in self.label_names
+            for upos in UPOS
+        ]
+        self.relations = np.array(table, np.uint16).take(
+            self.labels * np.int32(len(UPOS)) + self.tags
+        )
+        if dialect.chained_conjuncts:
+            self._unchain_conjuncts()
+        for rule in dialect.promotions:
+            self._promote(rule, has_lemma)
+        if dialect.promotions:
+            obliques = np.flatnonzero(self.relations == self.code("obl"))
+            nominal = among(self.tags[self.heads[obliques]], NOUNS | bits(TAG["PRON"], TAG["NUM"]))
+            self.relations[obliques[nominal]] = self.code("nmod")
+
+    def _promote(self, rule: Promotion, has_lemma: Callable[[Array, Sequence[str]], Array]) -> None:
+        listed = np.array([name in rule.dependents for name in self.label_names] + [False])
+        for _ in range(MAX_CHAIN):
+            words = np.flatnonzero(listed.take(self.labels))
+            heads = self.heads[words]
+            fits = heads != words
+            for tags, positions in ((rule.tags, words), (rule.head_tags, heads)):
+                if tags:
+                    fits &= among(self.tags[positions], bits(*(TAG[tag] for tag in tags)))
+            if rule.head_lemmas:
+                fits &= has_lemma(heads, rule.head_lemmas)
+            words, heads = words[fits], heads[fits]
+            marked = np.zeros(len(self.heads), bool)
+            marked[heads] = True
+            lowest = ~marked[words]  # a chain is undone from the bottom
+            heads, first = np.unique(heads[lowest], return_index=True)
+            self._swap(words[lowest][first], heads, rule)
+            if lowest.all():
+                return
+
+    def _swap(self, words: Array, heads: Array, rule: Promotion) -> None:
+        successor = np.arange(len(self.heads), dtype=self.heads.dtype)
+        successor[heads] = words
+        self.heads = successor.take(self.heads)
+        self.heads[words], self.heads[heads] = self.heads[heads], words
+        self.relations[words] = self.relations[heads]
+        if rule.role:
+            self.relations[words[self.heads[words] != words]] = self.code(rule.role)
+        self.relations[heads] = self.code(rule.becomes)
+        self.labels[words], self.labels[heads] = self.labels[heads], len(self.label_names)
+
+    def _unchain_conjuncts(self) -> None:
+        """Hang each conjunction from the next conjunct, and every conjunct from the first."""
+        conjuncts = np.flatnonzero(self.relations == self.code("conj"))
+        conjunctions = np.flatnonzero(self.relations == self.code("cc"))
+        if not len(conjuncts):
+            return
+        order = np.sort(self.heads[conjuncts].astype(np.int64) << 32 | conjuncts)
+        wanted = self.heads[conjunctions].astype(np.int64) << 32 | conjunctions
+        following = order[np.minimum(order.searchsorted(wanted), len(order) - 1)]
+        found = (following >> 32 == wanted >> 32) & (following > wanted)
+        self.heads[conjunctions[found]] = following[found] & 0xFFFFFFFF
+        while len(conjuncts):
+            heads = self.heads[conjuncts]
+            chained = (self.relations[heads] == self.code("conj")) & (self.heads[heads] != heads)
+            conjuncts = conjuncts[chained]
+            self.heads[conjuncts] = self.heads[heads[chained]]
+
+    def guess(self, starts: Array, is_preposition: Array) -> None:
+        """Give tagged text with no dependencies the few that its tags show, left to right."""
+        tags, position = self.tags, np.arange(len(self.tags), dtype=np.int32)
+        last = np.zeros(len(tags), bool)
+        last[starts[1:] - 1] = True
+        after = np.where(last, TAG["PUNCT"], np.roll(tags, -1)).astype(np.uint8)
+        noun = among(tags, NOUNS)
+        before_noun = noun | among(tags, bits(TAG["DET"], TAG["ADJ"], TAG["NUM"], TAG["PRON"]))
+        ends_phrase = noun & ~among(after, NOUNS)
+        stop = np.where(ends_phrase | ~before_noun | last, position, len(tags))
+        end = np.minimum.accumulate(stop[::-1])[::-1]
+        inside = before_noun & noun[end] & (end != position)
+        self.relations = np.full(len(tags), self.code("dep"), np.uint16)
+
+        def attach(words: Array, heads: Array, relation: str) -> None:
+            self.heads[words], self.relations[words] = heads[words], self.code(relation)
+
+        modifiers = {"DET": "det", "PRON": "nmod:poss", "ADJ": "amod", "NUM": "nummod"}
+        for tag, relation in (modifiers | {"NOUN": "compound", "PROPN": "compound"}).items():
+            attach(inside & (tags == TAG[tag]), end, relation)
+        opens = np.roll(noun[end], -1) & ~last
+        phrase = np.roll(end, -1)
+        verb = np.maximum.accumulate(np.where(tags == TAG["VERB"], position, 0))
+        near = (tags[verb] == TAG["VERB"]) & (verb >= starts[:-1].repeat(np.diff(starts)))
+        particle = (tags == TAG["ADP"]) & ~is_preposition & near & (position - verb <= 4)
+        attach(particle, verb, "compound:prt")
+        attach(is_preposition & opens, phrase, "case")
+        beside = near & ((position == verb) | (particle & (position == verb + 1))) & opens
+        attach(phrase[beside], verb, "obj")
+        attach(phrase[is_preposition & opens & near & (position - verb <= 5)], verb, "obl")
+        attach(among(tags, bits(TAG["AUX"])) & among(after, VERBS), position + 1, "aux")

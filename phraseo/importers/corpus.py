@@ -1,0 +1,87 @@
+"""Importing a corpus: each chunk becomes a shard and its counts, and the counts are merged."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from xxhash import xxh32_hexdigest
+
+from phraseo.arrays import load_arrays, save_arrays
+from phraseo.corpus.building import build_shard
+from phraseo.corpus.chunks import Chunk, Piece, chunks
+from phraseo.corpus.conllu import parse
+from phraseo.corpus.counts import PairCounts, count_pairs
+from phraseo.corpus.shard import Shard
+from phraseo.corpus.workers import map_shards
+from phraseo.errors import InputError
+from phraseo.model.language import language
+from phraseo.model.patterns import ADJECTIVE_NOUN, RELATIONS
+
+
+@dataclass(frozen=True)
+class StoredCorpus:
+    shards: list[str]
+    read: dict[str, int]
+    skipped: dict[str, int]
+    dialects: list[str]
+    parsed: bool
+
+
+def store_corpus(
+    pieces: Iterable[Piece],
+    folder: Path,
+    language_code: str,
+    advance: Callable[[float], None],
+    skip_bad: bool = False,
+    scheduler: str | None = None,
+) -> StoredCorpus:
+    """Write the shards and `counts.arrays`. Shards that an earlier try finished are kept."""
+    work = partial(_store_chunk, folder=folder, language_code=language_code, skip_bad=skip_bad)
+    paths: list[Path] = []
+
+    def counted() -> Iterator[PairCounts]:
+        for path, size in map_shards(work, enumerate(chunks(pieces)), scheduler):
+            paths.append(path)
+            advance(size)
+            yield PairCounts(*load_arrays(path.with_suffix(".counts")))
+
+    counts = PairCounts.merged(counted())
+    save_arrays(folder / "counts.arrays", counts.arrays, counts.about)
+    shards = [Shard.open(path) for path in paths]
+    read = {
+        "words": sum(shard.size for shard in shards),
+        "sentences": sum(len(shard.starts) - 1 for shard in shards),
+    }
+    if not read["words"]:
+        raise InputError("The files hold no sentence that can be read.")
+    main = RELATIONS[: RELATIONS.index(ADJECTIVE_NOUN) + 1]
+    read |= {f"{relation} pairs": counts[relation].total for relation in main}
+    del counts
+    for path in paths:
+        path.with_suffix(".counts").unlink()
+    return StoredCorpus(
+        [path.name for path, shard in zip(paths, shards, strict=True) if shard.size],
+        read,
+        dict(sum((Counter(shard.about["skipped"]) for shard in shards), Counter())),
+        sorted({shard.about["dialect"] for shard in shards}),
+        all(shard.parsed for shard in shards if shard.size),
+    )
+
+
+def _store_chunk(
+    numbered: tuple[int, Chunk], folder: Path, language_code: str, skip_bad: bool
+) -> tuple[Path, int]:
+    number, chunk = numbered
+    # The name holds the cut, so that a second try with files in another order reuses nothing wrong.
+    cut = xxh32_hexdigest(
+        repr([(piece.file.name, piece.line, len(piece.data)) for piece in chunk]).encode()
+    )
+    path = folder / f"{number:05}-{cut}.shard"
+    if not path.with_suffix(".counts").exists():
+        shard = build_shard(parse(chunk, skip_bad), language(language_code))
+        shard.save(path)
+        counts = count_pairs(shard)
+        save_arrays(path.with_suffix(".counts"), counts.arrays, counts.about)
+    return path, sum(piece.progress for piece in chunk)
