@@ -1,7 +1,11 @@
 """Typed forms become entries, with what the lexicon knows of their words."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
+import numpy as np
+
+from phraseo.corpus.roles import Role
 from phraseo.lexicon.corpora import Corpora
 from phraseo.model.entry import Entry
 from phraseo.model.forms import Replacement, wording
@@ -9,8 +13,12 @@ from phraseo.model.forms.analysis import analyse
 from phraseo.model.forms.inflection import possible_lemmas
 from phraseo.model.forms.vocabulary import Vocabulary
 from phraseo.model.forms.words import split_words
-from phraseo.model.language import feature_values
+from phraseo.model.language import Language, feature_values
 from phraseo.model.language import language as language_rules
+from phraseo.model.text import key
+
+ORDER_SAMPLE = 100_000
+"""This many words of a corpus show its word order."""
 
 
 class Analysis(Corpora):
@@ -28,17 +36,45 @@ class Analysis(Corpora):
     ) -> list[Entry]:
         """Like `analyse`, and much faster for many forms."""
         typed = list(forms)
-        vocabulary = self._vocabulary(typed, self._language(language))
+        vocabulary = self._knowledge(typed, self._language(language))
         return [analyse(form, vocabulary, verbal) for form in typed]
 
-    def _vocabulary(self, forms: list[str], code: str) -> Vocabulary:
+    def _knowledge(self, forms: list[str], code: str) -> Vocabulary:
         rules = language_rules(code)
         words = {word.key for form in forms for word in split_words(form, rules)}
         words |= {lemma for word in words for lemma in possible_lemmas(word, "NOUN", rules)}
+        words |= set(map(key, forms))
+        pairs = self._pairs(code)
+
+        def pair_count(relation: str, head: str, dependent: str) -> int:
+            counts = pairs[relation]
+            heads = np.array([counts.heads.find(head)])
+            return int(counts.frequency(heads, np.array([counts.dependents.find(dependent)]))[0])
+
         return Vocabulary(
-            rules,
-            lambda form: self._readings(form, code) if hasattr(self, "_readings") else [],
+            rules if rules.name else self._with_attested_order(rules),
+            self._vocabulary(code).readings,
             self._wordnet_parts_of_speech(words, code),
+            pair_count,
+        )
+
+    def _with_attested_order(self, rules: Language) -> Language:
+        """A language with no file, given the word order of its corpus."""
+        shards = self._shards(rules.code)
+        if not shards:
+            return rules
+        roles = shards[0].roles(slice(ORDER_SAMPLE))
+
+        def lead(role: Role) -> int:
+            """How many more of these dependents come before their head than after it."""
+            places = np.flatnonzero(roles == role)
+            return int(np.sign(shards[0].heads(places) - places).sum())
+
+        return replace(
+            rules,
+            verb_last=lead(Role.OBJECT) > 0,
+            adjective_first=lead(Role.ADJECTIVE) >= 0,
+            postpositions=lead(Role.CASE) < 0,
         )
 
     def _wordnet_parts_of_speech(

@@ -51,6 +51,10 @@ class Language:
     placing_verbs: Words = frozenset()
     auxiliaries: Words = frozenset()
     clitics: Words = frozenset()
+    adverbial_nouns: Words = frozenset()
+    """Nouns that are no object in a relative clause with no pronoun: *the day she left*."""
+    free_order: bool = False
+    separable_verbs: bool = False
     function_words: Mapping[str, tuple[Reading, ...]] = field(default_factory=dict)
     content_words: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
     slots: Table = field(default_factory=dict)
@@ -59,7 +63,8 @@ class Language:
     governed: Table = field(default_factory=dict)
     phrasal: Table = field(default_factory=dict)
     endings: Table = field(default_factory=dict)
-    derivations: Table = field(default_factory=dict)
+    telling_forms: Table = field(default_factory=dict)
+    participles: Mapping[str, str] = field(default_factory=dict)
     genders: Table = field(default_factory=dict)
     contractions: Mapping[str, str] = field(default_factory=dict)
     clitic_hosts: Table = field(default_factory=dict)

@@ -3,11 +3,12 @@
 from phraseo.model.entry import Component, Constraint, Entry
 from phraseo.model.forms.attachment import attach
 from phraseo.model.forms.content_words import tag_content_words
-from phraseo.model.forms.function_words import tag_function_words
+from phraseo.model.forms.function_words import starts_noun_phrase, tag_function_words
 from phraseo.model.forms.verbs import tag_verbs
 from phraseo.model.forms.vocabulary import OPEN, Vocabulary
 from phraseo.model.forms.words import Word, split_words
 from phraseo.model.language import Language, feature_text
+from phraseo.model.text import key
 
 _KEPT_FEATURES = ("Definite", "Polarity", "Poss", "PronType", "Reflex")
 
@@ -16,6 +17,8 @@ def analyse(form: str, vocabulary: Vocabulary, verbal: bool | None = None) -> En
     """The entry for a form. `verbal` says whether it is a verb, if the source knows."""
     language = vocabulary.language
     words = tag_function_words(split_words(form, language), vocabulary)
+    if verbal is None:
+        verbal = _in_wordnet(form, words, vocabulary)
     verb = tag_verbs(words, vocabulary, verbal)
     tag_content_words(words, vocabulary)
     category = flat_reason = None
@@ -45,6 +48,13 @@ def analyse(form: str, vocabulary: Vocabulary, verbal: bool | None = None) -> En
     )
 
 
+def _in_wordnet(form: str, words: list[Word], vocabulary: Vocabulary) -> bool | None:
+    """A wordnet's noun *think tank* is no verb, but its adjective *cut off* leaves that open."""
+    listed = vocabulary.listed_as_verb(key(form))
+    is_open = len(words) < 2 or starts_noun_phrase(words[1]) or words[-1].upos == "ADP"
+    return None if is_open and not listed else listed
+
+
 def _component(word: Word, vocabulary: Vocabulary, flat: bool) -> Component:
     features = word.features
     if word.upos != "NOUN":
@@ -71,7 +81,7 @@ def _alternative(word: str, upos: str, vocabulary: Vocabulary) -> str:
 
 def _is_separable(verb: str, vocabulary: Vocabulary) -> bool:
     language = vocabulary.language
-    return language.verb_last and any(
+    return language.separable_verbs and any(
         verb.startswith(prefix) and vocabulary.is_infinitive(verb.removeprefix(prefix))
         for prefix in language.particles
     )

@@ -114,22 +114,26 @@ class _Tree:
             return False
         follows_verb = previous.upos == "VERB"
         is_governed = verb in language.governed.get(word.key, ())
+        is_phrasal = verb in language.phrasal.get(word.key, ())
         if after(words, i).upos == "ADP" or (head is not None and words[head].upos == "VERB"):
             return True
         if head is None:
-            if is_adverbial or previous.upos == "CCONJ":
-                return True
             if follows_verb:
                 return not is_governed
+            if is_adverbial or previous.upos == "CCONJ":
+                return True
             return previous.upos == "PRON" or word.key in ("around", "along", "round", "through")
         if is_adverbial:
             can_govern = word.key in ("up", "down", "off") and words[head].upos in _NOMINAL
             has_object = previous.upos in _NOMINAL
-            return not (can_govern and (has_object or verb in language.intransitive_verbs))
+            is_intransitive = is_governed or (
+                verb in language.intransitive_verbs and not is_phrasal
+            )
+            return not (can_govern and (has_object or is_intransitive))
         if not follows_verb or is_governed or words[head].upos != "NOUN":
             return False
         opening, plural = words[i + 1], words[head].features.get("Number") == "Plur"
-        if verb in language.phrasal.get(word.key, ()):
+        if is_phrasal:
             return is_determiner(opening) or plural
         is_new = opening.features.get("Definite") == "Ind" or plural and opening.upos != "DET"
         return verb in language.placing_verbs and is_new

@@ -7,6 +7,7 @@ from phraseo.model.forms.inflection import agrees
 from phraseo.model.forms.vocabulary import Vocabulary
 from phraseo.model.forms.words import Word
 from phraseo.model.language import feature_values
+from phraseo.model.patterns import VERB_ADJECTIVE, VERB_OBJECT
 
 _AGREEMENT = ("Case", "Gender", "Number")
 
@@ -130,10 +131,14 @@ class _Run:
         key, likeliest, nominal = self.words[i].key, self.likeliest(i), self.share(i, "NOUN")
         vocabulary = self.vocabulary
         if self.determined or (self.following.possessive and not self.following.form):
-            is_quality = self.previous.possessive and likeliest == "ADJ" and nominal < 0.1
-            return "ADJ" if is_quality else "NOUN"
+            is_owned = self.previous.possessive and self.previous.form
+            return "ADJ" if is_owned and likeliest == "ADJ" and nominal < 0.1 else "NOUN"
         if self.governed:
+            if vocabulary.is_participle(key) and nominal < 0.1:
+                return "VERB"
             return likeliest if likeliest in ("ADJ", "ADV") and nominal < 0.1 else "NOUN"
+        if self.previous is self.verb and nominal > 0.1 and self._is_attested_object(key):
+            return "NOUN"
         if vocabulary.is_listed(key, "ADV") and self.verb is not NOWHERE:
             return "ADV"
         if vocabulary.is_participle(key) and likeliest == "VERB" and nominal < 0.3:
@@ -146,6 +151,10 @@ class _Run:
         if likeliest in ("ADJ", "ADV") and nominal < (0.41 if is_predicate else 0.2):
             return likeliest
         return "NOUN"
+
+    def _is_attested_object(self, word: str) -> bool:
+        count, verb = self.vocabulary.pair_count, self.verb.lemma
+        return count(VERB_OBJECT, verb, word) > 2 * count(VERB_ADJECTIVE, verb, word) + 1
 
     def _read(self, word: Word, upos: str, after_article: bool) -> None:
         word.upos = upos

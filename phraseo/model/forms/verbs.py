@@ -9,6 +9,7 @@ from phraseo.model.forms.function_words import (
 )
 from phraseo.model.forms.vocabulary import Vocabulary
 from phraseo.model.forms.words import Word
+from phraseo.model.patterns import ADJECTIVE_NOUN, VERB_OBJECT
 
 
 def tag_verbs(words: list[Word], vocabulary: Vocabulary, verbal: bool | None) -> int | None:
@@ -18,7 +19,8 @@ def tag_verbs(words: list[Word], vocabulary: Vocabulary, verbal: bool | None) ->
     if main is not None:
         verbs.mark(main)
     for i, word in enumerate(words):
-        if not word.upos and verbs.is_further_verb(i, main):
+        ends_clause = word.upos == "AUX" and i == len(words) - 1
+        if ends_clause or (not word.upos and verbs.is_further_verb(i, main)):
             verbs.mark(i)
     return main
 
@@ -31,6 +33,8 @@ class _Verbs:
         word = self.words[i]
         word.upos, word.features, word.possessive = "VERB", {}, False
         word.lemma = self.vocabulary.lemma(word.key, "VERB")
+        if before(self.words, i).upos == "DET":
+            self.words[i - 1].upos = "PRON"
 
     def share(self, word: Word) -> float:
         return 0.0 if word.upos else self.vocabulary.share(word.key, "VERB")
@@ -85,7 +89,7 @@ class _Verbs:
             elif not (
                 word.upos == "ADV" and not following.upos
                 or "Polarity" in word.features
-                or i > start and "Case" in word.features
+                or i > start and word.upos == "PRON" and not word.possessive
                 or word.slot == "self" and not word.possessive
             ):  # fmt: skip
                 break
@@ -98,6 +102,11 @@ class _Verbs:
             return False
         if "Polarity" in following.features:
             return self.share(after(self.words, i + 1)) > 0
+        if (
+            following.upos == "PRON"
+            and before(self.words, i).key in self.language.relative_pronouns
+        ):
+            return self.share(after(self.words, i + 1)) > 0.5
         is_finite = word.key != self.lemma(word) or before(self.words, i).upos == "AUX"
         is_inflected = self.share(following) > 0.6 and self.lemma(following) != following.key
         return is_finite and is_inflected
@@ -114,6 +123,8 @@ class _Verbs:
             if not verbal:
                 return following.key in language.adverbial_particles - {word.key}
             return takes_object or not any(self.share(other) > 0.5 for other in self.words[i:])
+        if self.lemma(following) == language.copula and following.key != language.copula:
+            return False
         if verbal or (i and (self.share(word) > 0.3 or before(self.words, i).upos == "AUX")):
             return True
         if language.infinitive_endings:
@@ -126,11 +137,12 @@ class _Verbs:
 
     def _opens_inflected(self, word: Word, following: Word) -> bool:
         """*spilled the beans* and *took place*, but not *broken record* or *hands down*."""
-        if starts_noun_phrase(following) or self.lemma(word) in self.language.light_verbs:
+        is_light = self.lemma(word) in self.language.light_verbs - self.language.auxiliaries
+        if starts_noun_phrase(following) or is_light:
             return self.share(word) > 0.2
         if following.upos == "ADP":
             return self.share(word) > 0.6 and following.key not in self.language.noun_prepositions
-        is_finite = not self.vocabulary.has_ending(word.key, "participle")
+        is_finite = not self.vocabulary.is_participle(word.key)
         return is_finite and self.share(word) > 0.7 and not following.upos
 
     def _opens_uninflected(self, i: int) -> bool:
@@ -143,7 +155,7 @@ class _Verbs:
             return not plural and share > 0.5 and len(self.words) > 1
         if starts_noun_phrase(following) and following.form:
             is_relative = (
-                following.features.get("PronType") == "Rel" or "Case" in following.features
+                following.key in language.relative_pronouns or "Case" in following.features
             )
             return share > 0.5 if is_relative else share > 0.02 or likeliest == "NOUN"
         if following.upos == "ADP":
@@ -152,20 +164,24 @@ class _Verbs:
                 return True
             if following.key in language.noun_prepositions or beyond.key == word.key:
                 return share > 0.9
-            if following.key in language.adverbial_particles and beyond.key != "of":
-                return share > 0.02 or (likeliest != "ADV" and beyond.upos in ("END", "ADP", "DET"))
-            if beyond is NOWHERE or beyond.slot or beyond.upos == "ADP":
-                return share > 0.02 or likeliest == "NOUN"
+            is_complete = beyond is NOWHERE or (beyond.slot and not beyond.possessive)
+            if is_complete or beyond.upos == "ADP" and beyond.key not in language.noun_prepositions:
+                is_resultative = likeliest == "ADJ" and following.key in ("up", "out")
+                return share > 0.02 or likeliest == "NOUN" or is_resultative
+            if following.key in language.adverbial_particles:
+                return share > 0.2
             return share >= (0.25 if listed else 0.5)
         if following.upos == "CCONJ":
             second = after(self.words, i + 1)
             return min(share, self.share(second)) > (0.8 if len(self.words) == 3 else 0.4)
         if following.upos:
             return share >= 0.4 and bool(following.form)
-        if len(self.words) == i + 2:
-            attested = vocabulary.takes_object(word.key, following.key)
-            if attested is not None:
-                return attested
+        noun = vocabulary.lemma(following.key, "NOUN")
+        as_object = vocabulary.pair_count(VERB_OBJECT, word.key, noun)
+        if as_modified := vocabulary.pair_count(ADJECTIVE_NOUN, noun, word.key):
+            return as_object * 3 > as_modified
+        if as_object and (listed or share > 0.25 or (as_object > 2 and share > 0.02)):
+            return True
         if likeliest == "ADJ" or vocabulary.is_listed(word.key, "ADJ"):
             return listed and share >= 0.4
         return share >= (0.2 if listed else 0.6)
@@ -250,7 +266,7 @@ class _Verbs:
         if not is_caused:
             return False
         if previous.upos == "VERB":
-            return share > (0.95 if previous.lemma in language.light_verbs else 0.6)
+            return share > (0.95 if previous.lemma in language.light_verbs else 0.3)
         if previous.upos == "PRON":
             return share > 0.3 and vocabulary.likeliest(word.key) != "ADJ"
         opening = next((w for w in reversed(words[:i]) if w.upos), NOWHERE)

@@ -22,22 +22,26 @@ class Vocabulary:
     def __init__(
         self,
         language: Language,
-        readings: Callable[[str], Sequence[Reading]] = lambda form: (),
-        senses: Mapping[str, Mapping[str, int]] | None = None,
-        takes_object: Callable[[str, str], bool | None] = lambda verb, noun: None,
+        readings: Callable[[str], Sequence[Reading]],
+        senses: Mapping[str, Mapping[str, int]],
+        pair_count: Callable[[str, str, str], int],
     ) -> None:
-        """`senses` counts a lemma's senses by part of speech. `takes_object` says whether two
-        words are a verb and its object in the corpus, or None if it cannot tell."""
+        """`senses` counts a lemma's senses by part of speech; `pair_count` gives the corpus's
+        count of a relation, head and dependent."""
         self.language = language
         self.readings = cache(readings)
-        self.takes_object = takes_object
+        self.pair_count = cache(pair_count)
         self.shares = cache(self._shares)
-        self._senses = senses or {}
+        self._senses = senses
 
     def function_readings(self, word: str) -> Sequence[Reading]:
         if self.language.function_words:
             return self.language.function_words.get(word, ())
         return [reading for reading in self.readings(word)[:1] if reading.upos in _FUNCTION_TAGS]
+
+    def listed_as_verb(self, expression: str) -> bool | None:
+        """Whether the wordnet has a whole expression as a verb; None if it lacks it."""
+        return "VERB" in self._senses[expression] if expression in self._senses else None
 
     def share(self, word: str, upos: str) -> float:
         return self.shares(word).get(upos, 0.0)
@@ -62,6 +66,8 @@ class Vocabulary:
         return any(verb.lemma == word for verb in verbs) or self._lemmatised(word) == word
 
     def is_participle(self, word: str) -> bool:
+        if word in self.language.participles:
+            return True
         if not self.has_ending(word, "participle"):
             return False
         return self.share(word, "VERB") > 0.15 and self.lemma(word, "VERB") != word
@@ -103,6 +109,8 @@ class Vocabulary:
     def _verb_lemma(self, word: str) -> str:
         if "VERB" in self.language.content_words.get(word, ()):
             return word
+        if word in self.language.participles:
+            return self.language.participles[word]
         attested = self._attested(word, "VERB")
         uses = sum(reading.count for reading in attested)
         if sum(reading.count for reading in attested if reading.lemma == word) * 5 > uses:
@@ -156,7 +164,7 @@ class Vocabulary:
 
     def _guessed(self, word: str) -> Mapping[str, float]:
         language = self.language
-        if self.is_infinitive(word):
+        if word in language.participles or self.is_infinitive(word):
             return {"VERB": 1}
         lemma = self._lemmatised(word) or word
         if lemma != word and language.infinitive_endings:
@@ -173,11 +181,13 @@ class Vocabulary:
             return {"ADJ": 1}
         for upos in ("ADV", "ADJ"):
             if self.has_ending(word, upos):
-                return {upos: 3, "NOUN": 1}
-        for upos, suffixes in language.derivations.items():
-            if all(self._lemmatised(word + suffix) for suffix in suffixes):
-                return {upos: 3, "NOUN": 2}
-        return {"NOUN": 1}
+                return {upos: 9, "NOUN": 1}
+        weights = {"NOUN": 3.0}
+        for upos, patterns in language.telling_forms.items():
+            forms = (form.format(word=word, stem=word[:-1], last=word[-1]) for form in patterns)
+            if any(self._lemmatised(form) == word for form in forms):
+                weights[upos] = 1 if upos == "VERB" else 6
+        return weights
 
 
 def _ends(word: str, endings: Iterable[str]) -> bool:
