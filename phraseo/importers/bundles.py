@@ -15,6 +15,7 @@ from phraseo.errors import InputError
 from phraseo.files import open_binary, suffix, uncompressed_name, undecodable
 
 MAX_BYTES = 1 << 30
+_TOO_LARGE = "it holds more than 1 GB, which is the limit."
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,12 @@ def is_bundle(path: Path) -> bool:
     return path.is_dir() or suffix(path) in (".zip", ".tar", ".tgz")
 
 
+def read_member(file: Path) -> Member:
+    if len(content := _read(file)) > MAX_BYTES:
+        raise InputError.at(file, None, _TOO_LARGE)
+    return Member(str(file), content)
+
+
 def read_bundle(path: Path, wanted: Callable[[str], object]) -> dict[str, Member]:
     """The wanted files at any depth, by their names in lower case."""
     members: dict[str, Member] = {}
@@ -50,7 +57,7 @@ def read_bundle(path: Path, wanted: Callable[[str], object]) -> dict[str, Member
             if name.startswith(".") or not wanted(name):
                 continue
             if size > room or len(content := read()) > room:
-                raise InputError.at(path, None, "it holds more than 1 GB, which is the limit.")
+                raise InputError.at(path, None, _TOO_LARGE)
             room -= len(content)
             member = Member(str(path / inner), content)
             if members.setdefault(name, member).content != content:

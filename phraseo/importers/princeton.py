@@ -58,8 +58,8 @@ def read_princeton(files: Mapping[str, Member], language: str, encoding: str | N
     stated = re.search(r"WordNet (\d[\d.]*) Copyright", header)
     offsets = [f"{line[:8]}-{pos}" for pos in lines for line in lines[pos] if line[:1].isdigit()]
     version = stated[1] if stated else ""
-    build, ids = _synset_ids(offsets, version)
-    data = WordnetData(build, language, version, "WordNet licence" if stated else "")
+    ids = _synset_ids(offsets, version)
+    data = WordnetData(language, version, "WordNet licence" if stated else "")
     ranks = dict(_ranks(files, encoding))
     heads: dict[str, str] = {}
     for part, pos in track(PARTS.items(), "Reading the wordnet"):
@@ -71,21 +71,23 @@ def read_princeton(files: Mapping[str, Member], language: str, encoding: str | N
             except (ValueError, IndexError, KeyError):
                 cause = "this is not a synset in WordNet's database format. Is the file cut off?"
                 raise InputError.at(files[f"data.{part}"].location, number, cause) from None
+    if not data.synsets:
+        raise InputError.at(next(iter(files.values())).location, None, "it holds no synset.")
     if "verb.exc" in files:
         rows = map(str.split, files["verb.exc"].text(encoding).splitlines())
         data.irregular = {row[0]: row[1] for row in rows if len(row) > 1}
     return data
 
 
-def _synset_ids(offsets: list[str], version: str) -> tuple[str, dict[str, str]]:
-    """The name of the build, and the id of each offset. Only a release's own offsets bear its name."""
+def _synset_ids(offsets: list[str], version: str) -> dict[str, str]:
+    """The id of each offset. Only a release's own offsets bear its name."""
     if release := release_with(set(offsets)):
-        return release, {offset: f"{release}-{offset}" for offset in offsets}
+        return {offset: f"{release}-{offset}" for offset in offsets}
     restored = [_before_debian(offset) for offset in offsets]
     if release_with(set(restored)) == "pwn30":
-        return "pwn30", {at: f"pwn30-{was}" for at, was in zip(offsets, restored, strict=True)}
+        return {at: f"pwn30-{was}" for at, was in zip(offsets, restored, strict=True)}
     build = f"wn{version.replace('.', '')}.{xxh3_64_hexdigest(''.join(offsets).encode())[:6]}"
-    return build, {offset: f"{build}-{offset}" for offset in offsets}
+    return {offset: f"{build}-{offset}" for offset in offsets}
 
 
 def _before_debian(offset: str) -> str:

@@ -5,10 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from phraseo.errors import InputError
-from phraseo.files import PathLike, existing
-from phraseo.importers import princeton
-from phraseo.importers.bundles import fingerprint, read_bundle
+from phraseo.errors import InputError, one_of
+from phraseo.files import PathLike, checksum, existing, open_binary, stem
+from phraseo.importers import multiwordnet, princeton
+from phraseo.importers.bundles import fingerprint, is_bundle, read_bundle, read_member
+from phraseo.importers.lmf import read_lmf
+from phraseo.importers.omw import read_tab
 from phraseo.model.entry import Example, Sense
 from phraseo.model.text import key
 from phraseo.model.wordnet import WordnetData
@@ -18,7 +20,7 @@ _LABELS = ("exemplifies", "domain_region", "domain_topic")
 
 @dataclass(frozen=True)
 class Found:
-    """A wordnet that is known by its content, and not yet read."""
+    """A wordnet that is known by its content. `read` is called only if it is new."""
 
     name: str
     language: str
@@ -28,12 +30,43 @@ class Found:
 
 def find_wordnet(path: PathLike | None, language: str | None, encoding: str | None) -> Found:
     place = existing(path) if path else princeton.installed_copy()
+    name = stem(place)
+    if not is_bundle(place):
+        if place.name.lower() in princeton.FILES:
+            raise InputError.at(place, None, "this is one file of a database. Name its folder.")
+        with open_binary(place) as stream:
+            xml = re.match(rb"[\s\0\x80-\xff]*<", stream.peek(200))
+        data = (
+            read_lmf(read_member(place), language) if xml else read_tab(place, language, encoding)
+        )
+        return Found(name, data.language, checksum([place]), lambda: data)
     files = read_bundle(place, princeton.FILES.__contains__)
-    if not files:
-        raise InputError.at(place, None, "no wordnet")
-    code = language or "en"
-    read = partial(princeton.read_princeton, files, code, encoding)
-    return Found("wordnet", code, fingerprint(files), read)
+    if any(file.startswith("data.") for file in files):
+        read = partial(princeton.read_princeton, files, language or "en", encoding)
+        return Found(name, language or "en", fingerprint(files), read)
+    files = read_bundle(place, lambda file: file.endswith(".xml"))
+    if len(files) != 1:
+        cause = (
+            "it holds neither Princeton's files (data.noun, data.verb) nor one WN-LMF file. "
+            "Name each WN-LMF or tab file itself."
+        )
+        raise InputError.at(place, None, cause)
+    data = read_lmf(next(iter(files.values())), language)
+    return Found(name, data.language, fingerprint(files), lambda: data)
+
+
+def find_multiwordnet(path: PathLike | None, language: str, encoding: str | None) -> Found:
+    code = one_of(language.split("-")[0], multiwordnet.LANGUAGES, "MultiWordNet language")
+    place = existing(path) if path else multiwordnet.installed_copy()
+    wanted = multiwordnet.dump_names(code).__contains__
+    files = read_bundle(place, wanted) if is_bundle(place) else {}
+    if (needed := f"{multiwordnet.LANGUAGES[code]}_synset.sql") not in files:
+        cause = (
+            f"it holds no {needed}. Name the folder of the dumps, or another language with --lang."
+        )
+        raise InputError.at(place, None, cause)
+    read = partial(multiwordnet.read_multiwordnet, files, code, encoding)
+    return Found(f"multiwordnet-{code}", code, fingerprint(files), read)
 
 
 def multiword_senses(data: WordnetData) -> dict[str, dict[str, tuple[Sense, ...]]]:
@@ -55,7 +88,7 @@ def multiword_senses(data: WordnetData) -> dict[str, dict[str, tuple[Sense, ...]
         sense = Sense(
             definition,
             labels.get(synset, ()),
-            tuple(map(Example, shown)),
+            tuple(map(Example, (*data.sense_examples.get((synset, form), ()), *shown))),
             (synset,),
             frame=data.frames.get((synset, form), ""),
         )

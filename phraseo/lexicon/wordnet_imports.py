@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace as changed
 from typing import TYPE_CHECKING
 
-from phraseo.files import PathLike
+from phraseo.files import PathLike, existing, stem
 from phraseo.lexicon.sources import Staging
 from phraseo.lexicon.word_classes import WordClasses
 from phraseo.lexicon.wordnets import arriving
@@ -16,6 +16,11 @@ from phraseo.schema import wordnets as tables
 
 if TYPE_CHECKING:
     from phraseo.importers.wordnets import Found
+
+_NO_RELATIONS = (
+    "It has no relations of its own. It borrows them from WordNet 3.0, or from a wordnet with the "
+    "same interlingual ids, once you import one."
+)
 
 
 class WordnetImports(WordClasses):
@@ -40,6 +45,48 @@ class WordnetImports(WordClasses):
         found = find_wordnet(path, language and self._language(language), encoding)
         return self._import_found("wordnet", found, name, licence, entries, replace)
 
+    def import_multiwordnet(
+        self,
+        path: PathLike | None = None,
+        *,
+        name: str | None = None,
+        language: str | None = None,
+        licence: str = "",
+        encoding: str | None = None,
+        entries: bool = True,
+        replace: bool = False,
+    ) -> ImportReport:
+        """Import one language from MultiWordNet's SQL dumps; with no path, the installed ones."""
+        from phraseo.importers.wordnets import find_multiwordnet
+
+        found = find_multiwordnet(path, self._language(language), encoding)
+        return self._import_found("multiwordnet", found, name, licence, entries, replace)
+
+    def import_verbnet(
+        self,
+        path: PathLike,
+        *,
+        name: str | None = None,
+        language: str | None = None,
+        licence: str = "",
+        replace: bool = False,
+    ) -> ImportReport:
+        """Import VerbNet's classes from a folder or an archive of XML files."""
+        from phraseo.importers.bundles import fingerprint
+        from phraseo.importers.verbnet import find_verbnet, read_verbnet
+
+        files = find_verbnet(path)
+
+        def fill(staging: Staging) -> None:
+            members = read_verbnet(files.values())
+            self.database.load(tables.verb_classes, ((staging.id, *row) for row in members))
+            staging.report.read.update(classes=len(files), members=len(members))
+
+        name, code = name or stem(existing(path)), self._language(language or "en")
+        return self._import(
+            "verbnet", name, code, fingerprint(files), fill, licence=licence, replace=replace
+        )
+
     def _import_found(
         self,
         kind: str,
@@ -57,10 +104,14 @@ class WordnetImports(WordClasses):
             self._store_wordnet(data, staging)
             token = arriving.set(((staging.id, checksum),))
             try:
-                self._synset_index()
+                index = self._synset_index()
                 verbs = self._multiword_verbs(data) if entries else []
             finally:
                 arriving.reset(token)
+            if data.words and not data.relations:
+                own = index.find_synsets([row[0] for row in data.synsets[:1000]])
+                if not len(index.links(own)[0]):
+                    staging.report.notes.append(_NO_RELATIONS)
             if verbs:
                 staging.on_publish.append(self._absorbing(verbs, name, staging.report))
 
@@ -79,8 +130,8 @@ class WordnetImports(WordClasses):
             self.database.load(table, ((staging.id, *row) for row in rows))
         phrasets = [row[0] for row in data.words if row[6]]
         counts = {
-            "synsets": len(data.synsets),
-            "senses": len(data.words) - len(phrasets),
+            "synsets": len({row[0] for row in data.synsets}),
+            "word senses": len(data.words) - len(phrasets),
             "relations": len(data.relations),
             "phrasets": len(set(phrasets)),
             "lexical gaps": sum(row[4] for row in data.synsets),
@@ -89,7 +140,10 @@ class WordnetImports(WordClasses):
         staging.version, staging.licence = data.version, data.licence
         staging.report.read.update({what: count for what, count in counts.items() if count})
         staging.report.skipped.update(+data.skipped)
-        staging.report.notes += data.notes
+        if data.unjoined:
+            staging.report.notes.append(
+                f"{data.unjoined:,} synsets have no interlingual id and join no other wordnet."
+            )
 
     def _multiword_verbs(self, data: WordnetData) -> list[Entry]:
         from phraseo.importers.wordnets import multiword_senses

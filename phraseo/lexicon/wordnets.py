@@ -15,6 +15,7 @@ from phraseo.lexicon.store import Stored
 from phraseo.model.entry import Entry
 from phraseo.model.synset_index import NEARNESS, PARTS, VERSION, SynsetIndex, build_index
 from phraseo.model.text import key
+from phraseo.model.wordnet import ILI
 from phraseo.schema import wordnets as tables
 from phraseo.schema.database import batches
 
@@ -113,7 +114,7 @@ class Wordnets(Editing):
     def _synset_identifiers(
         self, ids: Iterable[str], language: str | None = None
     ) -> dict[str, Gloss]:
-        """The interlingual id and gloss of each known synset; in `language`, if there is a choice."""
+        """The interlingual id and gloss of each known synset, by preference in `language`."""
         index, language = self._synset_index(), self._language(language)
         numbers = {name: at for name in ids if (at := index.ids.find(name)) >= 0}
         owners, mates = index.equivalents(np.array(list(numbers.values()), int))
@@ -140,8 +141,7 @@ class Wordnets(Editing):
             return found
         if len(found := index.synsets_of(name, language, upos)):
             return found
-        interlingual = name[:1] == "i" and name[1:10].isdecimal() and len(name) <= 10
-        ili = int(name[1:]) if interlingual else 0
+        ili = int(name[1:]) if ILI.fullmatch(name) else 0
         return np.unique(index.home[index.ili == ili]) if ili else found
 
     def _lemmas_under(self, name: str, language: str, upos: str | None = None) -> list[str]:

@@ -1,6 +1,5 @@
 """Every imported wordnet as one graph in arrays, for walks that SQL would make slowly."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
@@ -16,7 +15,6 @@ PARTS = (*dict.fromkeys(UPOS.values()), "X")
 UP = ("hypernym", "instance_hypernym")
 DOWN = ("hyponym", "instance_hyponym")
 NEARNESS = ("synonym", "antonym", "co-hyponym")
-_ILI = re.compile(r"i\d{1,9}")
 
 
 class SynsetIndex:
@@ -40,7 +38,7 @@ class SynsetIndex:
 
     def find_words(self, lemmas: Iterable[str], language: str) -> Array:
         """The number of each key, or -1."""
-        start, stop = self.languages.get(language, (0, 0))
+        start, stop = self._words_of(language)
         found = ((bisect_left(self.words, lemma, start, stop), lemma) for lemma in lemmas)
         return np.array([at if at < stop and self.words[at] == it else -1 for at, it in found], int)
 
@@ -72,7 +70,7 @@ class SynsetIndex:
         """The senses in synsets, in the wordnet's order."""
         owners, at = self._ranges("member_starts", synsets)
         senses = self._arrays["members"][at]
-        start, stop = self.languages.get(language, (0, 0)) if language else (0, len(self.words))
+        start, stop = self._words_of(language) if language else (0, len(self.words))
         words = self.word[senses]
         fitting = (words >= start) & (words < stop) & (phrasets | ~self.phraset[senses])
         return owners[fitting], senses[fitting]
@@ -101,6 +99,28 @@ class SynsetIndex:
             lower = np.unique(self.related(levels[-1], DOWN)[1])
             levels.append(lower[~seen[lower]])
         return np.concatenate(levels)
+
+    def route(self, starts: Array, goals: Array, kinds: Collection[str]) -> list[int]:
+        """A shortest chain of synsets from a start to a goal, over these kinds of relation and
+        between equivalents; empty if there is none. Earlier starts and goals are preferred."""
+        fronts, before = [starts, goals], np.full((2, len(self.ids)), -1, np.int32)
+        before[0, starts], before[1, goals] = starts, goals
+        side = 0
+        while len(fronts[0]) and len(fronts[1]):
+            if len(met := fronts[side][before[1 - side, fronts[side]] >= 0]):
+                halves = [[int(met[0])], [int(met[0])]]
+                for half, steps in zip(halves, before, strict=True):
+                    while steps[half[-1]] != half[-1]:
+                        half.append(int(steps[half[-1]]))
+                return halves[0][::-1] + halves[1][1:]
+            side = int(len(fronts[1]) < len(fronts[0]))
+            reached = (self.related(fronts[side], kinds), self.equivalents(fronts[side]))
+            owners, targets = map(np.concatenate, zip(*reached, strict=True))
+            first = np.sort(np.unique(targets, return_index=True)[1])
+            first = first[before[side, targets[first]] < 0]
+            before[side, targets[first]] = fronts[side][owners[first]]
+            fronts[side] = targets[first]
+        return []
 
     def near_words(
         self, words: Array, upos: str, language: str, only: Array | None = None
@@ -131,6 +151,10 @@ class SynsetIndex:
         first = first[np.lexsort((first, owner[first]))]
         return owner[first], near[first], nearness[places[first]]
 
+    def _words_of(self, language: str) -> list[int]:
+        """A regional lexicon (`en-gb`) uses the wordnets of its language."""
+        return self.languages.get(language) or self.languages.get(language.split("-")[0], [0, 0])
+
     def _ranges(self, name: str, numbers: Array) -> tuple[Array, Array]:
         starts = self._arrays[name]
         return spread(starts[numbers], starts[numbers + 1])
@@ -142,7 +166,7 @@ def build_index(
     relations: Sequence[Sequence[str]],
     keys: Sequence[Sequence[str]],
 ) -> tuple[dict[str, Array], dict[str, Any]]:
-    """The arrays of an index, from rows of the wordnet tables; a word's row begins with its source."""
+    """The arrays of an index, from rows of the wordnet tables."""
     source, synset, position, language, form, upos, rank, phraset = _columns(words, 8)
     origin, kind, target = _columns(relations, 3)
     ids = sorted({*defined, *synset, *origin, *target})
@@ -208,7 +232,7 @@ def _concepts(
     size = len(number)
     concept, ili = list(range(size)), [0] * size
     known = [(number[synset], name) for synset, name in keys if synset in number]
-    interlingual = [(at, name) for at, name in known if "%" not in name and _ILI.fullmatch(name)]
+    interlingual = [(at, name) for at, name in known if "%" not in name]
     holders: dict[str, int] = {}
     for at, name in interlingual:
         if not ili[at]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 UPOS = {"n": "NOUN", "v": "VERB", "a": "ADJ", "s": "ADJ", "r": "ADV", "p": "ADP", "c": "CCONJ"}
 GAPS = ("GAP!", "PSEUDOGAP!")
+ILI = re.compile(r"i[0-9]{1,9}")
 
 INVERSES = {
     "hypernym": "hyponym",
@@ -66,6 +67,28 @@ LANDMARKS = {
 _EXAMPLES = re.compile(r"""(?:^|[;:]\s*)(["'])""")
 
 
+_THREE_LETTERS = (
+    "als:sq arb:ar bul:bg cat:ca ces:cs cmn:zh cym:cy dan:da deu:de ell:el eng:en est:et eus:eu "
+    "fas:fa fin:fi fra:fr gle:ga glg:gl heb:he hin:hi hrv:hr hun:hu ind:id isl:is ita:it jpn:ja "
+    "kor:ko lat:la lav:lv lit:lt mlt:mt nld:nl nno:nn nob:nb pol:pl por:pt ron:ro rus:ru slk:sk "
+    "slv:sl spa:es srp:sr swe:sv tha:th tur:tr ukr:uk vie:vi zsm:ms"
+)
+_SHORT_CODES = {pair[:3]: pair[4:] for pair in _THREE_LETTERS.split()}
+
+
+def short_code(tag: str) -> str:
+    """A wordnet's language as lexicons name it: `it` for `ita`, `en` for `en-GB`."""
+    code = re.split("[-_]", tag.strip().lower())[0]
+    if not re.fullmatch("[a-z]{2,3}", code):
+        raise ValueError(f"'{tag}' is not a language code.")
+    return _SHORT_CODES.get(code, code)
+
+
+def spelled(word: str) -> str:
+    """A wordnet's word as people write it."""
+    return " ".join(word.replace("_", " ").replace("\x92", "'").split())
+
+
 def release_with(offsets: Collection[str]) -> str | None:
     """Which of Princeton's releases has these offsets, each written as `00358431-v`."""
     fitting = (
@@ -92,9 +115,8 @@ def split_gloss(gloss: str) -> tuple[str, str]:
 
 @dataclass
 class WordnetData:
-    """What a reader found. Rows are plain tuples in the order of their tables' columns."""
+    """What a reader found. Rows are plain tuples, in the order of their tables' columns."""
 
-    name: str
     language: str
     version: str = ""
     licence: str = ""
@@ -106,10 +128,13 @@ class WordnetData:
     keys: list[tuple[str, str]] = field(default_factory=list)
     frames: dict[tuple[str, str], str] = field(default_factory=dict)
     """By synset and form."""
+    sense_examples: dict[tuple[str, str], list[str]] = field(default_factory=dict)
+    """Likewise."""
     irregular: dict[str, str] = field(default_factory=dict)
     """The lemmas of irregular verb forms."""
     skipped: Counter[str] = field(default_factory=Counter)
-    notes: list[str] = field(default_factory=list)
+    unjoined: int = 0
+    """Synsets that have no interlingual id, in a format that has a place for one."""
 
     def relate(self, synset: str, kind: str, target: str) -> None:
         stored = _STORED_AS.get(kind, kind)

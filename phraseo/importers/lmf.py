@@ -1,0 +1,162 @@
+"""WN-LMF 1.0 to 1.4, the Global WordNet Association's XML format."""
+
+from dataclasses import dataclass, field
+
+from phraseo.errors import InputError
+from phraseo.importers.bundles import Member
+from phraseo.importers.markup import read_elements
+from phraseo.model.wordnet import GAPS, ILI, UPOS, WordnetData, short_code, spelled
+
+_OLDER_NAMES = {
+    "entail": "entails",
+    "cause": "causes",
+    "verb_group": "similar",
+    "domain_category": "domain_topic",
+    "domain_member_category": "has_domain_topic",
+    "domain_member_region": "has_domain_region",
+} | {
+    f"{whole}_{side}nym": f"{side}_{whole}"
+    for whole in ("part", "member", "substance")
+    for side in ("holo", "mero")
+}
+_OF_ONE_WORD = ("domain_", "has_domain_", "exemplifies", "is_exemplified_by")
+
+
+@dataclass(slots=True)
+class _Synset:
+    id: str
+    language: str
+    members: list[str]
+    gap: bool
+    definition: str = ""
+    examples: list[str] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class _Sense:
+    synset: str
+    entry: str
+    language: str
+    form: str
+    upos: str
+    rank: int
+    phraset: bool
+    examples: list[str] = field(default_factory=list)
+
+
+def read_lmf(file: Member, language: str | None) -> WordnetData:
+    """Every lexicon of a file. `language` takes the place of the first one's."""
+    reader = _Reader(language)
+    read_elements(file, "LexicalResource", reader.opened, reader.closed)
+    if not reader.synsets and not reader.senses:
+        raise InputError.at(file.location, None, "it holds no synset and no sense.")
+    return reader.finish()
+
+
+class _Reader:
+    def __init__(self, language: str | None) -> None:
+        self.data = WordnetData(language or "")
+        self.synsets: dict[str, _Synset] = {}
+        self.senses: dict[str, _Sense] = {}
+        self.external: dict[str, str] = {}
+        self.relations: list[tuple[str, str, str]] = []
+        self.languages: dict[str, str] = {}
+        self.language = self.entry = self.form = self.upos = self.owner = ""
+        self.lexicon = self.base = ("", "")
+        self.rank = 0
+
+    def opened(self, name: str, said: dict[str, str]) -> None:
+        match name:
+            case "Lexicon" | "LexiconExtension":
+                self._begin_lexicon(said)
+            case "Extends":
+                self.base = (said.get("ref") or said["id"], said["version"])
+            case "LexicalEntry" | "ExternalLexicalEntry":
+                self.entry, self.form, self.rank = said["id"], "", 0
+            case "Lemma":
+                self.form = spelled(said["writtenForm"])
+                self.upos = UPOS.get(said["partOfSpeech"], "X")
+            case "Sense":
+                self.owner, self.rank = said["id"], self.rank + 1
+                stated = said.get("n", "")
+                rank = int(stated) if stated.isdecimal() and len(stated) < 9 else self.rank
+                free = said.get("lexicalized") == "false"
+                self.senses[self.owner] = _Sense(
+                    said["synset"], self.entry, self.language, self.form, self.upos, rank, free
+                )
+            case "Synset":
+                self._begin_synset(said)
+            case "ExternalSynset":
+                self.owner = said["id"]
+                self.external[self.owner] = _synset_id(self.owner, *self.base)
+            case "ExternalSense":
+                self.owner = said["id"]
+            case "SynsetRelation" | "SenseRelation":
+                kind = _OLDER_NAMES.get(said["relType"], said["relType"])
+                if name == "SynsetRelation" or not kind.startswith(_OF_ONE_WORD):
+                    self.relations.append((self.owner, kind, said["target"]))
+
+    def closed(self, name: str, text: str) -> None:
+        owner = self.synsets.get(self.owner) or self.senses.get(self.owner)
+        if name == "Definition" and isinstance(owner, _Synset):
+            owner.definition = owner.definition or text
+        elif name == "Example" and owner and text.strip('"'):
+            owner.examples.append(text.strip('"'))
+
+    def _begin_lexicon(self, said: dict[str, str]) -> None:
+        self.lexicon = (said["id"], said["version"])
+        code = short_code(said["language"])
+        if not self.languages:
+            self.data.language = self.languages[code] = self.data.language or code
+            self.data.version, self.data.licence = said["version"], said.get("license", "")
+        self.language = self.languages.get(code, code)
+
+    def _begin_synset(self, said: dict[str, str]) -> None:
+        if not self.language:
+            raise ValueError("a <Synset> must stand in a <Lexicon>.")
+        self.owner = said["id"]
+        if self.owner in self.synsets:
+            raise ValueError(f"the synset id '{self.owner}' is used twice.")
+        name = _synset_id(self.owner, *self.lexicon)
+        members, gap = said.get("members", "").split(), said.get("lexicalized") == "false"
+        self.synsets[self.owner] = _Synset(name, self.language, members, gap)
+        if ILI.fullmatch(ili := said.get("ili", "")):
+            self.data.keys.append((name, ili))
+        else:
+            self.data.unjoined += 1
+
+    def finish(self) -> WordnetData:
+        data = self.data
+        ids = self.external | {own: synset.id for own, synset in self.synsets.items()}
+        for order, (own, sense) in enumerate(self.senses.items()):
+            synset = self.synsets.get(sense.synset)
+            if sense.synset not in ids:
+                data.skipped["senses of a missing synset"] += 1
+            elif sense.form in GAPS and synset:
+                synset.gap = True
+            elif not sense.form or sense.form in GAPS:
+                data.skipped["senses of a word that is in another file"] += 1
+            else:
+                listed = synset.members if synset else []
+                places = (listed.index(each) for each in (own, sense.entry) if each in listed)
+                name, position = ids[sense.synset], next(places, len(listed) + order)
+                word = (sense.language, sense.form, sense.upos, sense.rank, sense.phraset)
+                data.words.append((name, position, *word))
+                if sense.examples:
+                    data.sense_examples[name, sense.form] = sense.examples
+        data.synsets = [
+            (each.id, each.language, each.definition, "\n".join(each.examples), each.gap)
+            for each in self.synsets.values()
+        ]
+        ends = ids | {own: ids.get(sense.synset, "") for own, sense in self.senses.items()}
+        for origin, kind, target in self.relations:
+            if ends.get(origin) and ends.get(target):
+                data.relate(ends[origin], kind, ends[target])
+            else:
+                data.skipped["links to a missing synset"] += 1
+        return data
+
+
+def _synset_id(own: str, lexicon: str, version: str) -> str:
+    """`oewn-2024-00359085-v`: the next version of a lexicon may give its ids to other synsets."""
+    return "_".join(f"{lexicon}-{version}-{own.removeprefix(f'{lexicon}-')}".split())
