@@ -36,10 +36,10 @@ class Analysis(Corpora):
     ) -> list[Entry]:
         """Like `analyse`, and much faster for many forms."""
         typed = list(forms)
-        vocabulary = self._knowledge(typed, self._language(language))
+        vocabulary = self._form_vocabulary(typed, self._language(language))
         return [analyse(form, vocabulary, verbal) for form in typed]
 
-    def _knowledge(self, forms: list[str], code: str) -> Vocabulary:
+    def _form_vocabulary(self, forms: list[str], code: str) -> Vocabulary:
         rules = language_rules(code)
         words = {word.key for form in forms for word in split_words(form, rules)}
         words |= {lemma for word in words for lemma in possible_lemmas(word, "NOUN", rules)}
