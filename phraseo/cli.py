@@ -28,6 +28,7 @@ COMMAND_MODULES = (
     "corpora",
     "wordnets",
     "spaces",
+    "evaluation",
     "dictionaries",
     "linked_data",
     "tagging",

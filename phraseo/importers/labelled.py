@@ -22,6 +22,7 @@ class LabelledTable:
 
     rows: list[Row]
     positive: Array
+    contrast: str
     columns: list[str]
     """The headings beside expression, label and rating, as keys."""
 
@@ -38,7 +39,7 @@ class LabelledTable:
             cells = [row[column] for row in self.rows if row[column].lower() not in MISSING]
             return 2 * sum(cell.lstrip("+-−.,")[:1].isdigit() for cell in cells) > len(cells)
 
-        return [column for column in self.columns if column != "id" and numeric(column)]
+        return [name.replace(" ", "_") for name in self.columns if name != "id" and numeric(name)]
 
 
 def read_labelled(
@@ -63,5 +64,6 @@ def read_labelled(
     return LabelledTable(
         kept,
         np.array([key(row["label"]) in wanted for row in kept]),
+        f"{', '.join(sorted(wanted))} against {', '.join(sorted(others))}",
         [heading for heading in headings if heading and heading not in COLUMNS],
     )

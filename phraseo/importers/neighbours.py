@@ -55,8 +55,9 @@ def read_neighbours(
     spelt, similarities = np.array(ends, np.int32).reshape(-1, 2), np.array(scores, np.float32)
     owners, near = words.names.find_all(names)[spelt].T
 
-    # A name's list (Bill) must not mix with that of the common word (bill).
-    lower = np.array([word == word.lower() for word, _ in spellings], bool)[spelt[:, 0]]
+    # Lin lists a name (Bill) apart from the common word (bill), and the two must not mix.
+    lin = any(suffix(file) == ".lsp" for file in files)
+    lower = np.array([lin and word == word.lower() for word, _ in spellings], bool)[spelt[:, 0]]
     kept = np.flatnonzero((owners != near) & (lower | ~np.isin(owners, owners[lower])))
     kept = kept[np.lexsort((-similarities[kept], owners[kept]))]
     kept = kept[np.sort(np.unique(owners[kept] * len(words) + near[kept], return_index=True)[1])]

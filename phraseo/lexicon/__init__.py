@@ -9,6 +9,7 @@ from phraseo.lexicon.corpora import Corpora
 from phraseo.lexicon.dictionaries import Dictionaries
 from phraseo.lexicon.discovery import Discovery
 from phraseo.lexicon.editing import Editing
+from phraseo.lexicon.evaluation import Evaluation
 from phraseo.lexicon.graph import Graph
 from phraseo.lexicon.linked_data import LinkedData
 from phraseo.lexicon.scoring import Scoring
@@ -23,6 +24,7 @@ from phraseo.lexicon.wordnets import Wordnets
 
 class Lexicon(
     Care,
+    Evaluation,
     Articles,
     Discovery,
     Variation,

@@ -14,6 +14,8 @@ class RankingScore:
     positives: int
     unscored: int
     """Items for which the measure has no value. They are ranked last."""
+    labels: str
+    """Such as "idiom against literal"."""
     iap: float | None = None
     iap_low: float | None = None
     iap_high: float | None = None

@@ -19,7 +19,7 @@ NEGLIGIBLE = 1e-6
 def context_shares(counts: csr_array) -> Array:
     """P(context), flattened so that PMI does not favour the rarest contexts."""
     smoothed = counts.sum(axis=0, dtype=np.float64) ** CONTEXT_SMOOTHING
-    return np.asarray(smoothed / smoothed.sum(), np.float32)
+    return np.asarray(np.maximum(smoothed, 1) / max(smoothed.sum(), 1), np.float32)
 
 
 def ppmi(counts: csr_array, shares: Array) -> csr_array:
@@ -58,7 +58,7 @@ def _each_cell(matrix: csr_array, by_row: Array) -> Array:
 
 
 def _principal_axes(matrix: Array) -> tuple[Array, Array]:
-    """The squared singular values of a tall matrix and its right singular vectors, largest first."""
+    """The squared singular values, largest first, and the right singular vectors."""
     precise = matrix.astype(np.float64)
     variances, axes = np.linalg.eigh(precise.T @ precise)
     kept = np.flatnonzero(variances > NEGLIGIBLE * variances[-1])[::-1]
