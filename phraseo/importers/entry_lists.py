@@ -16,7 +16,9 @@ from phraseo.model.cells import (
     with_sense_cells,
 )
 from phraseo.model.entry import CATEGORIES, Entry, Link, Sense
-from phraseo.model.notation import parse_link
+from phraseo.model.forms import identity_of
+from phraseo.model.notation import link_target, parse_link
+from phraseo.model.record import id_of_identity
 from phraseo.model.source import ImportReport
 from phraseo.model.text import key
 from phraseo.model.validation import checked, typed_form
@@ -46,11 +48,18 @@ class Listing:
     verbal: bool | None = None
     senses: list[Sense] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
-    """Their targets are expressions."""
     rows: list[Row] = field(default_factory=list)
 
+    def link(self, link: Link) -> None:
+        """Add a link whose target is an expression."""
+        code, expression = link_target(link.target, self.language)
+        target = id_of_identity(code, identity_of(expression, code))
+        self.links.append(replace(link, target=target))
+
     def completed(self, analysed: Entry) -> Entry:
-        entry = replace(analysed, senses=tuple(self.senses)) if self.senses else analysed
+        entry = analysed
+        if self.senses or self.links:
+            entry = replace(entry, senses=tuple(self.senses), links=tuple(self.links))
         for row in self.rows:
             with located(row):
                 entry = _with_row(entry, row)
@@ -100,8 +109,9 @@ def listings(
         with located(row):
             form = typed_form(row["expression"])
             code = language(row["language"])
-            listing = found.setdefault((code, key(form)), Listing(form, code))
-            listing.links += map(parse_link, cell_lines(row["links"]))
+            listing = found.setdefault((code, identity_of(form, code)), Listing(form, code))
+            for text in cell_lines(row["links"]):
+                listing.link(parse_link(text))
         if cells.keys() - {"expression", "language", "links"}:
             listing.rows.append(replace(row, cells=cells))
         if code.startswith("en") and row["definition"].startswith(("To ", "to ")):

@@ -8,6 +8,7 @@ from phraseo.importers.entry_lists import located
 from phraseo.importers.tables import Row
 from phraseo.model.cells import ENTRY_COLUMNS, SENSE_COLUMNS, Cells, sense_cells, with_sense_cells
 from phraseo.model.entry import Entry, Sense
+from phraseo.model.forms import identity_of
 from phraseo.model.record import Record, meaning
 from phraseo.model.text import key
 from phraseo.model.validation import checked, plain, typed_form
@@ -153,7 +154,8 @@ def sheet_entries(rows: Sequence[Row], language: Callable[[str], str]) -> list[S
     names = []
     for row in rows:
         with located(row):
-            names.append((language(row["language"]), key(typed_form(row["expression"]))))
+            code = language(row["language"])
+            names.append((code, identity_of(typed_form(row["expression"]), code)))
     ids = {name: row["id"] for name, row in zip(names, rows, strict=True) if row["id"]}
     found: dict[object, SheetEntry] = {}
     for name, row in zip(names, rows, strict=True):

@@ -159,6 +159,7 @@ def _separator(opening: list[str], names: Collection[str], ending: str) -> str:
 def _sheet(file: Path, names: Collection[str]) -> Iterator[Cells]:
     """The first sheet with a known heading, or else the first sheet."""
     from openpyxl import load_workbook
+    from openpyxl.utils.escape import unescape
 
     try:
         with ZipFile(file) as archive:
@@ -177,6 +178,6 @@ def _sheet(file: Path, names: Collection[str]) -> Iterator[Cells]:
         sheet = next(headed, book.worksheets[0])
         sheet.reset_dimensions()
         for line, row in enumerate(sheet.iter_rows(values_only=True), 1):
-            yield line, ["" if cell is None else str(cell).strip() for cell in row]
+            yield line, ["" if cell is None else unescape(str(cell)).strip() for cell in row]
     finally:
         book.close()

@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +12,8 @@ from phraseo.errors import InputError
 from phraseo.files import read_lines
 from phraseo.importers.entry_lists import Listing
 from phraseo.model.entry import Example, Link, Sense
+from phraseo.model.forms import identity_of
 from phraseo.model.source import ImportReport
-from phraseo.model.text import key
 from phraseo.model.validation import typed_form
 from phraseo.progress import track
 
@@ -40,9 +41,10 @@ def listings(
                 skipped["proper names"] += 1
             elif (senses := word.get("senses")) and all("form_of" in sense for sense in senses):
                 skipped["inflected forms"] += 1
+            elif identity := _identity(form := typed_form(word["word"]), language):
+                _extend(found.setdefault(identity, Listing(form, language)), word)
             else:
-                form = typed_form(word["word"])
-                _extend(found.setdefault(key(form), Listing(form, language)), word)
+                skipped["forms that are too long or have no word"] += 1
         except (
             ValueError,
             RecursionError,
@@ -75,18 +77,24 @@ def _promising(
             skipped[_OTHER] += 1
 
 
+def _identity(form: str, language: str) -> str | None:
+    try:
+        return identity_of(form, language)
+    except InputError:
+        return None
+
+
 def _extend(listing: Listing, word: dict[str, Any]) -> None:
     if not listing.verbal:
         listing.verbal = _VERBAL.get(word.get("pos", ""))
     senses = [sense for sense in word.get("senses") or () if "form_of" not in sense]
     listing.senses += (_sense(sense, listing.form) for sense in senses if sense.get("glosses"))
-    listing.links += (
-        Link(kind, other["word"])
-        for holder in (word, *senses)
-        for name, kind in _LINKS.items()
-        for other in holder.get(name) or ()
-        if " " in other.get("word", "")
-    )
+    for holder in (word, *senses):
+        for name, kind in _LINKS.items():
+            for other in holder.get(name) or ():
+                if " " in other.get("word", ""):
+                    with suppress(InputError):
+                        listing.link(Link(kind, other["word"]))
 
 
 def _sense(sense: dict[str, Any], form: str) -> Sense:

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -21,7 +20,6 @@ from phraseo.lexicon.spreadsheets import Spreadsheets
 from phraseo.model.entry import Entry
 from phraseo.model.record import imported_id
 from phraseo.model.source import ImportReport
-from phraseo.model.text import key
 from phraseo.progress import progress, track
 from phraseo.schema.database import batches
 from phraseo.schema.entries import entries, entry_sources, links
@@ -170,31 +168,15 @@ class Dictionaries(Search, Spreadsheets):
         alike = defaultdict(list)
         for place, listing in enumerate(listings):
             alike[listing.language, listing.verbal].append(place)
-        made: dict[int, Entry] = {}
+        analysed: dict[int, Entry] = {}
         with progress("Analysing", len(listings)) as advance:
             for (language, verbal), places in alike.items():
                 for batch in batches(places):
                     forms = [listings[place].form for place in batch]
-                    analysed = self.analyse_all(forms, language, verbal=verbal)
-                    for place, entry in zip(batch, analysed, strict=True):
-                        made[place] = self._with_links(
-                            listings[place].completed(entry), listings[place]
-                        )
+                    found = self.analyse_all(forms, language, verbal=verbal)
+                    analysed.update(zip(batch, found, strict=True))
                     advance(len(batch))
-        return [made[place] for place in range(len(listings))]
-
-    def _with_links(self, entry: Entry, listing: "Listing") -> Entry:
-        """With links to entries that are there, or that the same import brings."""
-        found = []
-        for link in listing.links:
-            named = self._where(entries.c.form_key == key(link.target))
-            ids = [other.id for other in named if other.language == entry.language]
-            found.append(
-                replace(
-                    link, target=ids[0] if ids else imported_id(replace(entry, form=link.target))
-                )
-            )
-        return replace(entry, links=tuple(found)) if found else entry
+        return [listing.completed(analysed.pop(place)) for place, listing in enumerate(listings)]
 
     def _source_name(self, name: str, found: list[Entry], fixed: bool) -> tuple[str, bool]:
         """A name for a list, and whether the list is a newer version of the source of that name.

@@ -20,7 +20,7 @@ from phraseo.model.amending import (
 )
 from phraseo.model.entry import Entry, Link
 from phraseo.model.forms import identity
-from phraseo.model.notation import parse_link
+from phraseo.model.notation import link_target, parse_link
 from phraseo.model.record import Record
 from phraseo.model.text import key
 from phraseo.model.validation import checked, typed_form
@@ -180,11 +180,8 @@ class Editing(History):
         return enriched(reshaped(replace(entry, constraints=stated, category=category), new), new)
 
     def _linked(self, target: str, language: str) -> Entry:
-        """The entry that a link names. `it:tirare le cuoia` is in another language."""
-        code, colon, expression = target.partition(":")
-        if colon and code.isascii() and code.isalpha() and len(code) in (2, 3):
-            return self.entry(expression, code)
-        return self.entry(target, language)
+        code, expression = link_target(target, language)
+        return self.entry(expression, code)
 
     def _namesakes(self, entry: Entry) -> list[Entry]:
         alike = self._where(entries.c.identity == identity(entry))

@@ -136,7 +136,8 @@ class ImportedEntries(Records):
                         linking.add(home)
                 self._store(self._in_former_order(records) if again else records)
                 advance(len(batch))
-            self._mend_links(linking, placed)
+            if linking:
+                self._mend_links(linking, self._authored_homes() | placed)
             if source and arrived:
                 self._note_source("imported", source)
             if again and arrived:
@@ -171,6 +172,14 @@ class ImportedEntries(Records):
             home = moved.get(home, home)
             living.setdefault(name, home)
             yield entry, home, written.get(home) or stored.get(home)
+
+    def _authored_homes(self) -> dict[str, str]:
+        """The ids of editors' entries, by the ids that an import would give them."""
+        query = select(entries.c.language, entries.c.identity, entries.c.id).where(entries.c.edited)
+        with self.database.reading() as connection:
+            return {
+                id_of_identity(code, same): own for code, same, own in connection.execute(query)
+            }
 
     def _in_former_order(self, records: dict[str, Record]) -> dict[str, Record]:
         """Senses keep their numbers when a newer file takes the place of their source."""

@@ -85,8 +85,9 @@ class Spreadsheets(Editing):
             for sheet, cell in linking:
                 with located(sheet.rows[0]):
                     self._relink(sheet, cell, sheet.id not in stored, report)
-            for entry_id, new in self._records({*records, *(s.id for s, _ in linking)}).items():
-                old = stored.get(entry_id)
+            touched = self._records({*records, *(sheet.id for sheet, _ in linking)})
+            for new in sorted(touched.values(), key=lambda record: record.entry.form):
+                old = stored.get(new.entry.id)
                 if old is None or old.entry != new.entry:
                     counts["changed entries" if old else "new entries"] += 1
                     found = self._record_differences(old, new) if old else ["created"]

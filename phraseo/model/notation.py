@@ -76,6 +76,12 @@ def parse_link(text: str) -> Link:
     )
 
 
+def link_target(text: str, language: str) -> tuple[str, str]:
+    """The language and expression of a link's target. `it:tirare le cuoia` is in another."""
+    found = re.fullmatch(r"([a-z]{2,3}(?:-[a-z0-9]{2,8})*):(.+)", text)
+    return (found[1], found[2]) if found else (language, text)
+
+
 def link_text(link: Link, target: str) -> str:
     kind = f"{link.kind}:{link.variant_kind}" if link.variant_kind else link.kind
     return f"{kind}={target} # {link.note}" if link.note else f"{kind}={target}"

@@ -21,9 +21,10 @@ from phraseo.model.entry import (
     Link,
     Sense,
 )
+from phraseo.model.forms.words import MAX_CHARACTERS
 
 T = TypeVar("T")
-MAX_FORM = 500
+MAX_FORM = MAX_CHARACTERS
 MAX_TEXT = 30_000
 """Characters in a definition, a note or an example. A spreadsheet's cell holds little more."""
 _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufeff\ufffe\uffff]")
@@ -53,8 +54,6 @@ def typed_form(text: str) -> str:
     form = line(text.replace("_", " "))
     if not form:
         raise InputError("An entry needs a form.")
-    if len(form) > MAX_FORM:
-        raise InputError(f"The form '{form[:30]}…' is longer than {MAX_FORM} characters.")
     return form
 
 
