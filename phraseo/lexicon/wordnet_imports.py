@@ -1,8 +1,10 @@
 """Importing wordnets, maps to the interlingual index, and VerbNet."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace as changed
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+from sqlalchemy import Table
 
 from phraseo.files import PathLike, existing, stem
 from phraseo.lexicon.sources import Staging
@@ -120,7 +122,7 @@ class WordnetImports(WordClasses):
         )
 
     def _store_wordnet(self, data: WordnetData, staging: Staging) -> None:
-        loads = (
+        loads: tuple[tuple[Table, Iterable[tuple[Any, ...]]], ...] = (
             (tables.synsets, data.synsets),
             (tables.synset_words, data.words),
             (tables.synset_relations, data.relations),
@@ -162,8 +164,8 @@ class WordnetImports(WordClasses):
             report.read.update(self._absorb(verbs, name))
             if flat := [entry.form for entry in verbs if entry.flat_reason]:
                 report.notes.append(
-                    f"{len(flat):,} of the verbs could not be analysed and are kept as flat "
-                    f"entries, such as '{flat[0]}'."
+                    f"Kept flat, with no tree: {len(flat):,}, such as '{flat[0]}'. "
+                    "'phraseo edit --tree' gives one a tree."
                 )
 
         return absorb

@@ -98,16 +98,10 @@ class Wordnets(Editing):
             counts[PARTS[part]] = counts.get(PARTS[part], 0) + 1
         return found
 
-    def _entry_synsets(self, entry: Entry) -> Array:
-        """The synsets that an entry's senses name, or else those that list its form."""
-        index = self._synset_index()
-        named = index.find_synsets([name for sense in entry.senses for name in sense.synsets])
-        return named if len(named) else index.synsets_of(entry.form, entry.language)
-
     def _synset_mates(self, entry: Entry) -> list[str]:
         """The other words and expressions of an entry's synsets, as the wordnet spells them."""
         index = self._synset_index()
-        synsets = index.equivalents(self._entry_synsets(entry))[1]
+        synsets = index.equivalents(index.of_entry(entry))[1]
         forms = index.forms.take(index.members(synsets, entry.language)[1])
         return [form for form in dict.fromkeys(forms) if key(form) != key(entry.form)]
 

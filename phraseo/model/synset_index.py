@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from phraseo.arrays import Array, Strings, spread
+from phraseo.model.entry import Entry
 from phraseo.model.text import key
 from phraseo.model.wordnet import INVERSES, UPOS
 
@@ -63,6 +64,19 @@ class SynsetIndex:
     def synsets_of(self, lemma: str, language: str, upos: str | None = None) -> Array:
         found: Array = self.synset[self.senses(self.find_words([key(lemma)], language), upos)[1]]
         return found
+
+    def of_entry(self, entry: Entry) -> Array:
+        """The synsets that an entry's senses name, or else those that list its form."""
+        named = self.find_synsets([name for sense in entry.senses for name in sense.synsets])
+        return named if len(named) else self.synsets_of(entry.form, entry.language)
+
+    def spellings(self, synset: str, language: str | None) -> list[str]:
+        """A synset's words as the wordnet spells them; its equivalents' if it has none."""
+        own = self.find_synsets([synset])
+        senses = self.members(own, language)[1]
+        if not len(senses):
+            senses = self.members(self.equivalents(own)[1], language)[1]
+        return list(dict.fromkeys(self.forms[sense] for sense in senses.tolist()))
 
     def members(
         self, synsets: Array, language: str | None = None, *, phrasets: bool = False

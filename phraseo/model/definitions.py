@@ -1,0 +1,52 @@
+"""The words of a definition, as evidence of what an entry means."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from phraseo.model.forms.vocabulary import _dictionary
+from phraseo.model.language import language
+from phraseo.model.text import key
+
+LONGEST_PHRASE = 4
+STEM = 5
+_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+_ASIDE = re.compile(r"\([^()]*\)")
+
+
+@lru_cache(100_000)
+def base_form(word: str, code: str) -> str:
+    """A word's lemma, or the word itself if the lemmatiser does not know it."""
+    return key(_dictionary(code)(word) or word)
+
+
+def content_lemmas(text: str, code: str) -> list[str]:
+    """
+    >>> content_lemmas("To reveal secrets (to someone).", "en")
+    ['reveal', 'secret']
+    """
+    rules = language(code)
+    words = (w for w in _WORD.findall(key(text)) if len(w) > 1 and w not in rules.function_words)
+    lemmas = (base_form(word, code) for word in words if word not in rules.slots)
+    return [lemma for lemma in lemmas if lemma not in (rules.infinitive_marker, rules.copula)]
+
+
+def defining_phrases(definition: str, code: str) -> Iterator[tuple[str, bool, bool]]:
+    """Each short run of words, whether it opens a clause, and whether it is the whole clause.
+
+    >>> list(defining_phrases("To die; to end (up).", "en"))
+    [('die', True, True), ('end', True, True)]
+    """
+    marker = language(code).infinitive_marker
+    for clause in re.split(r"[;,.:]", _ASIDE.sub("", key(definition))):
+        words = _WORD.findall(clause)
+        words = words[1:] if words[:1] == [marker] else words
+        for start in range(len(words)):
+            for stop in range(start + 1, min(start + LONGEST_PHRASE, len(words)) + 1):
+                yield " ".join(words[start:stop]), not start, stop - start == len(words)
+
+
+def overlap(one: str, other: str, code: str) -> float:
+    """The cosine of two definitions as sets of word stems."""
+    first, second = ({word[:STEM] for word in content_lemmas(text, code)} for text in (one, other))
+    return len(first & second) / float((len(first) * len(second)) ** 0.5 or 1)
