@@ -10,8 +10,11 @@ from phraseo.lexicon.dictionaries import Dictionaries
 from phraseo.lexicon.discovery import Discovery
 from phraseo.lexicon.editing import Editing
 from phraseo.lexicon.evaluation import Evaluation
-from phraseo.lexicon.graph import Graph
+from phraseo.lexicon.families import Families
+from phraseo.lexicon.graph_export import GraphExport
+from phraseo.lexicon.likeness import Likeness
 from phraseo.lexicon.linked_data import LinkedData
+from phraseo.lexicon.meanings import Meanings
 from phraseo.lexicon.scoring import Scoring
 from phraseo.lexicon.search import Search
 from phraseo.lexicon.spaces import Spaces
@@ -29,7 +32,10 @@ class Lexicon(
     Discovery,
     Variation,
     Annotation,
-    Graph,
+    Meanings,
+    Families,
+    Likeness,
+    GraphExport,
     LinkedData,
     Dictionaries,
     Tagging,
