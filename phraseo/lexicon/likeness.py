@@ -1,7 +1,7 @@
 """Entries of like meaning: a vector for what each entry means, and FAISS to search them."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
