@@ -165,6 +165,20 @@ def test_a_newer_edit_is_not_overwritten(cli, filled, sheet):
     assert filled.lookup("give in") == []
 
 
+def test_a_sheet_from_another_lexicon_overwrites_nothing(filled, make_lexicon, sheet):
+    other = make_lexicon()
+    other.import_entries(sheet.path)
+    other.undo()
+    other.import_entries(sheet.path)
+    filled.edit("give in", note="here")
+    other.edit("give in", note="there")
+    while filled.entry("give in").revision < other.entry("give in").revision:
+        filled.edit("give in", note=filled.entry("give in").note + "!")
+    (report,) = other.import_entries(Sheet(filled, sheet.path).path)
+    assert other.entry("give in").note == "there"
+    assert len(report.conflicts) == 1
+
+
 def test_only_a_cleared_row_removes_a_sense(filled, sheet):
     sheet.rows.remove(sheet.row("surrender"))
     sheet.row("yield")["definition"] = ""

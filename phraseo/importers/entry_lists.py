@@ -9,6 +9,7 @@ from phraseo.errors import ConflictError, InputError, NotFoundError
 from phraseo.importers.tables import EXPRESSION, Row, read_table
 from phraseo.model.amending import with_tree
 from phraseo.model.cells import (
+    BOOKKEEPING,
     COLUMNS,
     SENSE_COLUMNS,
     cell_lines,
@@ -36,7 +37,6 @@ _HEADINGS: dict[str, tuple[str, ...]] = {
 }
 _HEADINGS |= {column: () for column in COLUMNS if column not in _HEADINGS}
 _CATEGORY_KEYS = {key(category) for category in CATEGORIES}
-_UNLISTED = ("id", "revision", "sense id")
 
 
 @dataclass
@@ -116,7 +116,7 @@ def listings(
             listing.rows.append(replace(row, cells=cells))
         if code.startswith("en") and row["definition"].startswith(("To ", "to ")):
             listing.verbal = True
-    if unread := [n for n in rows[0].cells if n and (n not in _HEADINGS or n in _UNLISTED)]:
+    if unread := [n for n in rows[0].cells if n and (n not in _HEADINGS or n in BOOKKEEPING)]:
         report.notes.append(f"Columns that were not read: {some(unread)}.")
     if strange:
         report.notes.append(

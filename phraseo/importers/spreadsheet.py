@@ -6,7 +6,14 @@ from uuid import uuid4
 
 from phraseo.importers.entry_lists import located
 from phraseo.importers.tables import Row
-from phraseo.model.cells import ENTRY_COLUMNS, SENSE_COLUMNS, Cells, sense_cells, with_sense_cells
+from phraseo.model.cells import (
+    ENTRY_COLUMNS,
+    SENSE_COLUMNS,
+    Cells,
+    fingerprint,
+    sense_cells,
+    with_sense_cells,
+)
 from phraseo.model.entry import Entry, Sense
 from phraseo.model.forms import identity_of
 from phraseo.model.record import Record, meaning
@@ -33,9 +40,14 @@ class SheetEntry:
         numbers = (int(row.number("revision")) for row in self.rows if row["revision"])
         return min(max(min(numbers, default=0), 0), 1 << 30)
 
+    def came_from(self, entry: Entry) -> bool:
+        """Another lexicon can hold other content under the same id and revision."""
+        marks = {row["fingerprint"] for row in self.rows if row["revision"]} - {""}
+        return not marks or fingerprint(entry) in marks
+
     def entry_edits(self, exported: Cells, current: Cells) -> dict[str, str]:
         """The entry's cells to take over. A change in any one of its rows counts."""
-        edits = {}
+        edits: dict[str, str] = {}
         for column in ENTRY_COLUMNS:
             changed = {
                 plain(row[column]): row

@@ -157,14 +157,14 @@ class Editing(History):
             entry = with_tree(entry, changes["tree"])
         links = list(entry.links)
         for text in changes.get("drop_links", ()):
-            target = self._linked(text.partition("=")[2] or text, entry.language).id
+            target = self._link_end(text.partition("=")[2] or text, entry.language).id
             kind = parse_link(text).kind if "=" in text else None
             unwanted = [k for k in links if k.target == target and kind in (None, k.kind)]
             if not unwanted:
                 raise NotFoundError(f"'{entry.form}' has no link '{text}'.")
             links = [link for link in links if link not in unwanted]
         for link in map(parse_link, changes.get("links", ())):
-            target = self._linked(link.target, entry.language).id
+            target = self._link_end(link.target, entry.language).id
             links = [k for k in links if (k.kind, k.target) != (link.kind, target)]
             links.append(Link(link.kind, target, link.variant_kind, link.note))
         return amended(replace(entry, links=tuple(links)), changes)
@@ -179,7 +179,7 @@ class Editing(History):
         category = None if entry.category == old.category else entry.category
         return enriched(reshaped(replace(entry, constraints=stated, category=category), new), new)
 
-    def _linked(self, target: str, language: str) -> Entry:
+    def _link_end(self, target: str, language: str) -> Entry:
         code, expression = link_target(target, language)
         return self.entry(expression, code)
 

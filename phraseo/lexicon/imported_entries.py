@@ -224,6 +224,8 @@ def _joined(
 ) -> Record:
     """The record with what a source says of its entry. Of an edited one, only senses change."""
     entry = record.entry if record else new
+    if record and not record.edited and entry.root is None and new.root is not None:
+        entry = reshaped(entry, new, strict=False)
     if record and (new.constraints or any(sense.constraints for sense in new.senses)):
         new = reshaped(new, entry, strict=False)
     if record and not record.edited:

@@ -11,7 +11,14 @@ from sqlalchemy import select
 from phraseo.errors import InputError, NotFoundError
 from phraseo.lexicon.editing import Editing
 from phraseo.model.amending import with_tree
-from phraseo.model.cells import COLUMNS, cell_lines, entry_cells, sense_cells, with_entry_cells
+from phraseo.model.cells import (
+    COLUMNS,
+    cell_lines,
+    entry_cells,
+    fingerprint,
+    sense_cells,
+    with_entry_cells,
+)
 from phraseo.model.entry import Entry, Link, Sense
 from phraseo.model.forms import tree_text
 from phraseo.model.notation import parse_link
@@ -34,6 +41,7 @@ class Spreadsheets(Editing):
     def _sheet_rows(self, found: Iterable[Entry]) -> Iterator[list[str]]:
         for entry in found:
             whole = self._entry_cells(entry) | {"id": entry.id, "revision": str(entry.revision)}
+            whole["fingerprint"] = fingerprint(entry)
             for sense in entry.senses or (Sense(),):
                 cells = whole | sense_cells(sense, entry) | {"sense id": sense.id}
                 yield [cells[column] for column in COLUMNS]
@@ -58,41 +66,32 @@ class Spreadsheets(Editing):
 
         sheets = sheet_entries(rows, lambda cell: self._language(cell or language))
         shapes = self._new_shapes(sheets)
-        counts: Counter[str] = Counter()
         with self.change(f"import {report.name}"):
             for sheet, shape in zip(sheets, shapes, strict=True):
-                if shape and not sheet.id:
-                    sheet.id = next((other.id for other in self._namesakes(shape)), str(uuid4()))
+                if shape:
+                    doubles = (other.id for other in self._namesakes(shape))
+                    sheet.id = next(doubles, sheet.id or str(uuid4()))
             stored = self._records(sheet.id for sheet in sheets)
             exported = self._exported_revisions(sheets)
-            records, linking = {}, []
+            records: dict[str, Record] = {}
+            renamed, linking = [], []
             for sheet, shape in track(list(zip(sheets, shapes, strict=True)), "Comparing"):
-                if shape and sheet.id not in stored and (doubles := self._namesakes(shape)):
-                    sheet.id = doubles[0].id
-                    stored |= self._records([sheet.id])
                 old = records.get(sheet.id) or stored.get(sheet.id)
                 entry, links = self._reconciled(sheet, shape, exported.get(sheet.id), old)
                 if entry and (old is None or entry != old.entry):
                     records[sheet.id] = old.edited_to(entry) if old else Record(entry, edited=True)
-                if entry and links is not None:
+                    if entry.form != old.entry.form if old else not sheet.revision:
+                        renamed.append(sheet)
+                if links is not None:
                     linking.append((sheet, links))
             self._store(records)
-            for sheet in sheets:
-                new, old = records.get(sheet.id), stored.get(sheet.id)
-                if new and (new.entry.form != old.entry.form if old else not sheet.revision):
-                    with located(sheet.rows[0]):
-                        self._check_unique(new.entry)
+            for sheet in renamed:
+                with located(sheet.rows[0]):
+                    self._check_unique(records[sheet.id].entry)
             for sheet, cell in linking:
                 with located(sheet.rows[0]):
                     self._relink(sheet, cell, sheet.id not in stored, report)
-            touched = self._records({*records, *(sheet.id for sheet, _ in linking)})
-            for new in sorted(touched.values(), key=lambda record: record.entry.form):
-                old = stored.get(new.entry.id)
-                if old is None or old.entry != new.entry:
-                    counts["changed entries" if old else "new entries"] += 1
-                    found = self._record_differences(old, new) if old else ["created"]
-                    report.changes += (f"{new.entry.form}: {each}" for each in found)
-        report.read |= counts
+            self._report_sheet({*records, *(sheet.id for sheet, _ in linking)}, stored, report)
         report.conflicts += (conflict for sheet in sheets for conflict in sheet.conflicts)
         if report.conflicts:
             report.skipped[CONFLICTS] = len(report.conflicts)
@@ -103,6 +102,16 @@ class Spreadsheets(Editing):
                 f"Senses with no row in the sheet were kept ({missing:,}). To remove a sense, "
                 "keep its row and clear its cells."
             )
+
+    def _report_sheet(self, ids: set[str], before: dict[str, Record], report: ImportReport) -> None:
+        counts = Counter(report.read)
+        for new in sorted(self._records(ids).values(), key=lambda record: record.entry.form):
+            old = before.get(new.entry.id)
+            if old is None or old.entry != new.entry:
+                counts["changed entries" if old else "new entries"] += 1
+                found = self._record_differences(old, new) if old else ["created"]
+                report.changes += (f"{new.entry.form}: {each}" for each in found)
+        report.read = dict(counts)
 
     def _new_shapes(self, sheets: "list[SheetEntry]") -> list[Entry | None]:
         """The analysis of each entry that the lexicon does not know by its id."""
@@ -116,16 +125,18 @@ class Spreadsheets(Editing):
         return [shapes.get(id(sheet)) for sheet in sheets]
 
     def _exported_revisions(self, sheets: "list[SheetEntry]") -> dict[str, Entry]:
-        wanted = {sheet.id: sheet.revision for sheet in sheets}
+        wanted = {sheet.id: sheet for sheet in sheets}
         query = select(revisions.c.entry_id, revisions.c.revision, revisions.c.document)
         with self.database.reading() as connection:
             return {
-                entry_id: read_entry(document, number)
+                entry_id: entry
                 for batch in batches(wanted)
                 for entry_id, number, document in connection.execute(
                     query.where(revisions.c.entry_id.in_(batch))
                 )
-                if document and number == wanted[entry_id]
+                if document
+                and number == wanted[entry_id].revision
+                and wanted[entry_id].came_from(entry := read_entry(document, number))
             }
 
     def _reconciled(
@@ -135,6 +146,8 @@ class Spreadsheets(Editing):
         from phraseo.importers.entry_lists import located
 
         row = sheet.rows[0]
+        if exported and not old and not exported.sources:  # its making was undone
+            exported = None
         was = self._entry_cells(exported) if exported else {}
         if (old and old.retired) or (exported and not old):
             kept = sheet.senses(exported, exported, Record(exported)) if exported else None
@@ -169,7 +182,7 @@ class Spreadsheets(Editing):
         entry, links = self.entry(sheet.id), []
         for link in map(parse_link, cell_lines(cell)):
             try:
-                links.append(replace(link, target=self._linked(link.target, entry.language).id))
+                links.append(replace(link, target=self._link_end(link.target, entry.language).id))
             except NotFoundError:
                 effect = "The link is left out." if new else "Its links stay as they are."
                 report.notes.append(

@@ -140,7 +140,7 @@ def _less(names: tuple[str, ...], dropped: Iterable[str]) -> tuple[str, ...]:
 
 
 def _constrained(holder: Holder, changes: Amendment, entry: Entry) -> Holder:
-    stated = (
+    stated: Iterable[Constraint] = (
         parse_constraint(each, entry) if isinstance(each, str) else each
         for each in changes.get("constraints", ())
     )
@@ -149,9 +149,13 @@ def _constrained(holder: Holder, changes: Amendment, entry: Entry) -> Holder:
 
 
 def _exemplified(holder: Holder, changes: Amendment, entry: Entry) -> Holder:
-    old = holder.examples
-    dropped = [numbered(old, n, "example", entry) for n in changes.get("drop_examples", ())]
-    new = (Example(each) if isinstance(each, str) else each for each in changes.get("examples", ()))
+    old: tuple[Example, ...] = holder.examples
+    dropped: list[Example] = [
+        numbered(old, n, "example", entry) for n in changes.get("drop_examples", ())
+    ]
+    new: Iterable[Example] = (
+        Example(each) if isinstance(each, str) else each for each in changes.get("examples", ())
+    )
     return replace(holder, examples=(*(each for each in old if each not in dropped), *new))
 
 

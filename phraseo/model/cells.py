@@ -1,10 +1,13 @@
 """An entry as the cells of a spreadsheet, a row for each sense, and back."""
 
+import json
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
+from zlib import crc32
 
+from phraseo.model.documents import to_json
 from phraseo.model.entry import Constraint, Entry, Example, Link, Sense
 from phraseo.model.forms import tree_text
 from phraseo.model.notation import constraint_text, link_text, parse_constraint
@@ -32,7 +35,8 @@ SENSE_COLUMNS = (
     "citation",
     "licence",
 )
-COLUMNS = (*ENTRY_COLUMNS[:4], *SENSE_COLUMNS, *ENTRY_COLUMNS[4:], "id", "revision", "sense id")
+BOOKKEEPING = ("id", "revision", "sense id", "fingerprint")
+COLUMNS = (*ENTRY_COLUMNS[:4], *SENSE_COLUMNS, *ENTRY_COLUMNS[4:], *BOOKKEEPING)
 Cells = Mapping[str, str]
 
 
@@ -49,6 +53,12 @@ def entry_cells(entry: Entry, target_text: Callable[[Link], str]) -> dict[str, s
         tree_text(entry),
     )
     return dict(zip(ENTRY_COLUMNS, values, strict=True))
+
+
+def fingerprint(entry: Entry) -> str:
+    """A short mark of the content. Its first letter keeps it from being taken for a number."""
+    content = replace(entry, revision=0, sources=(), flat_reason=None, bare=False)
+    return f"x{crc32(json.dumps(content, default=to_json).encode()):08x}"
 
 
 def sense_cells(sense: Sense, entry: Entry) -> dict[str, str]:

@@ -59,7 +59,9 @@ class Record:
     @classmethod
     def read(cls, document: str, revision: int) -> Self:
         data = json.loads(document)
-        values = {name: tuple(item) if type(item) is list else item for name, item in data.items()}
+        values: dict[str, Any] = {
+            name: tuple(item) if type(item) is list else item for name, item in data.items()
+        }
         values["entry"] = _entry(data, revision)
         return cls(**values)
 
