@@ -7,12 +7,14 @@ if TYPE_CHECKING:
     from phraseo.errors import PhraseoError as PhraseoError
     from phraseo.lexicon import Lexicon as Lexicon
     from phraseo.model.entry import Entry as Entry
+    from phraseo.usage.uses import Use as Use
 
 # Names load on first use, so that `phraseo --help` starts without SQLAlchemy and NumPy.
 _HOMES = {
     "Entry": "model.entry",
     "Lexicon": "lexicon",
     "PhraseoError": "errors",
+    "Use": "usage.uses",
 }
 __all__ = list(_HOMES)
 
