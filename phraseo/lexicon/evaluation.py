@@ -1,6 +1,6 @@
 """Testing measures against a table of labelled expressions."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from phraseo.arrays import Array
 from phraseo.errors import InputError, one_of
+from phraseo.exporters.rows import as_row
 from phraseo.files import PathLike
 from phraseo.lexicon.scoring import Scoring
 from phraseo.measures import ranking
@@ -75,7 +76,9 @@ class Evaluation(Scoring):
     def _score_columns(
         self, expressions: list[str], measures: list[str], language: str | None
     ) -> dict[str, Array]:
-        raise NotImplementedError
+        scored = self.score(expressions, measures=measures, language=language)
+        rows = [as_row(score) for score in scored]
+        return {name: np.array([row[name] for row in rows], np.float64) for name in measures}
 
 
 def _directed(measure: str) -> tuple[str, str | None]:
@@ -97,13 +100,14 @@ def _judged(
         return replace(result, notes=(cause,))
     scores = values if first == "highest" else -values
     gold = labels if np.isnan(ratings).all() else ratings
-    figures: dict[str, Any] = {}
-    for figure, (metric, columns) in {
+    metrics: dict[str, tuple[Callable[..., float], tuple[Array, Array]]] = {
         "iap": (ranking.iap, (scores, table.positive)),
         "f": (ranking.f_at_median, (scores, table.positive)),
         "accuracy": (ranking.accuracy_at_median, (scores, table.positive)),
         "spearman": (ranking.spearman, (values, gold)),
-    }.items():
+    }
+    figures: dict[str, Any] = {}
+    for figure, (metric, columns) in metrics.items():
         low, high = ranking.bootstrap_interval(metric, *columns, samples=samples, seed=seed)
         ends = {figure: metric(*columns), f"{figure}_low": low, f"{figure}_high": high}
         figures |= {column: optional(value) for column, value in ends.items()}

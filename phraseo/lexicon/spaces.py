@@ -249,13 +249,12 @@ class Spaces(Wordnets):
         """Keep the near words that are lemmas of this part of speech, and not inflected forms."""
         words = {word for near in lists.values() for word, _ in near}
         senses = self._wordnet_parts_of_speech(words, language)
-        vocabulary = Vocabulary(
-            rules(language), lambda word: self._readings(word, language), senses
-        )
+        readings = self._vocabulary(language).readings
+        vocabulary = Vocabulary(rules(language), readings, senses, pair_count=lambda *pair: 0)
         fit = {
             word
             for word in words
-            if (not senses or word in senses or vocabulary.readings(word))
+            if (not senses or word in senses or readings(word))
             and vocabulary.share(word, upos) >= RARE_READING
             and vocabulary.lemma(word, upos) == word
         }

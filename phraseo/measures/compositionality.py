@@ -70,7 +70,7 @@ def arith(phrase: Floats, head: Floats, dependent: Floats) -> Floats:
 def geom(phrase: Floats, head: Floats, dependent: Floats) -> Floats:
     """A negative cosine counts as 0."""
     h, d = (np.maximum(cosine(phrase, word), 0) for word in (head, dependent))
-    return np.sqrt(h * d)
+    return np.asarray(np.sqrt(h * d))
 
 
 def additive(phrase: Floats, head: Floats, dependent: Floats) -> Floats:

@@ -55,5 +55,5 @@ def set_variability(sets: Mapping[frozenset[Hashable], int] | Iterable[Set[Hasha
     for start in range(0, len(uses), step):
         block = slice(start, start + step)
         dice = np.nan_to_num(ratio(2 * holds[block] @ holds.T, sizes[block, None] + sizes), nan=1)
-        similarity += uses[block] @ dice @ uses
+        similarity += float(uses[block] @ dice @ uses)
     return float(1 - (similarity - total) / (total * (total - 1)))

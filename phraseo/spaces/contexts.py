@@ -56,7 +56,7 @@ class ContentWords:
         contexts = self._named(
             np.r_[relations, relations + len(shard.relations)], labels, np.r_[dependents, heads]
         )
-        return self.positions.searchsorted(np.r_[heads, dependents]), contexts
+        return self.positions.searchsorted(np.concatenate([heads, dependents])), contexts
 
     def windows(self, width: int) -> Iterator[tuple[Array, Array]]:
         """For each distance, the indexes of the words that far apart in one sentence."""

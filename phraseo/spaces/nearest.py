@@ -1,6 +1,7 @@
 """Nearest vectors by inner product, through FAISS: exact, or from an index of clusters."""
 
 from math import isqrt
+from typing import Any
 
 import faiss
 import numpy as np
@@ -30,7 +31,7 @@ def nearest(queries: Array, vectors: Array, k: int) -> tuple[Array, Array]:
 class ClusterIndex:
     """Clusters of vectors at one byte a dimension. A search visits only the nearest clusters."""
 
-    def __init__(self, index: "faiss.IndexIVF", vectors: Array) -> None:
+    def __init__(self, index: Any, vectors: Array) -> None:
         self._index, self._vectors = index, vectors
 
     @classmethod
@@ -45,7 +46,8 @@ class ClusterIndex:
         """Index unit vectors, and visit as many clusters as these vectors need for the recall."""
         count, dimensions = vectors.shape
         clusters, random = isqrt(count), np.random.default_rng(0)
-        index = faiss.index_factory(dimensions, f"IVF{clusters},SQ8", faiss.METRIC_INNER_PRODUCT)
+        layout = f"IVF{clusters},SQ8"
+        index: Any = faiss.index_factory(dimensions, layout, faiss.METRIC_INNER_PRODUCT)
         index.train(vectors[np.sort(random.permutation(count)[: TRAINING_PER_CLUSTER * clusters])])
         index.add(vectors)
         built, trial = cls(index, vectors), vectors[random.permutation(count)[:TRIAL_QUERIES]]
@@ -62,7 +64,8 @@ class ClusterIndex:
         """Like `nearest`, padded with row -1. The true vectors put the candidates in order."""
         wanted = min(2 * k + 10, len(among))
         selector = faiss.IDSelectorRange(among.start, among.stop)
-        settings = faiss.SearchParametersIVF(sel=selector, nprobe=self._index.nprobe)
+        settings = faiss.SearchParametersIVF()
+        settings.sel, settings.nprobe = selector, self._index.nprobe
         rows = self._index.search(queries, wanted, params=settings)[1]
         products = np.empty(rows.shape, np.float32)
         step = max(1, BLOCK_CELLS // (wanted * queries.shape[1]))
