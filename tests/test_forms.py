@@ -281,3 +281,42 @@ def test_real_italian_expressions_have_one_noun_under_the_right_head(analyse, sh
         assert noun.relation == ("obl" if any(p.upos == "ADP" for p in between) else "obj")
     for form in expressions(shared / "types" / "it-adjective-noun.tsv"):
         assert analyse(form, "it").category == "adjective-noun"
+
+
+def import_sentences(lexicon, folder, *sentences):
+    """Each word is `form lemma UPOS features head relation`, with commas between words."""
+    lines = []
+    for sentence in sentences * 3:
+        for n, word in enumerate(sentence.split(", "), 1):
+            form, lemma, upos, features, head, relation = word.split()
+            lines.append(f"{n}\t{form}\t{lemma}\t{upos}\t_\t{features}\t{head}\t{relation}\t_\t_")
+        lines.append("")
+    (folder / "corpus.conllu").write_text("\n".join(lines) + "\n", encoding="utf-8")
+    lexicon.import_corpus(folder / "corpus.conllu")
+
+
+def test_a_corpus_shows_that_a_word_is_a_verb(lexicon, tmp_path):
+    assert lexicon.analyse("table motion").root is None
+    import_sentences(
+        lexicon, tmp_path, "tabled table VERB _ 0 root, motions motion NOUN Number=Plur 1 obj"
+    )
+    assert outline(lexicon.analyse("table motion")) == "table:root motion:obj"
+
+
+def test_a_head_final_language_needs_no_file(make_lexicon, tmp_path):
+    lexicon = make_lexicon("hi")
+    assert "import a corpus" in lexicon.analyse("dhyan mem rakhna").flat_reason
+    import_sentences(
+        lexicon,
+        tmp_path,
+        "bat bat NOUN _ 4 obj, dhyan dhyan NOUN _ 4 obl, mem mem ADP _ 2 case, "
+        "rakhi rakhna VERB _ 0 root",
+    )
+    entry = lexicon.analyse("dhyan mem bat rakhna")
+    assert outline(entry) == "dhyan:obl mem:case>1 bat:obj rakhna:root"
+
+
+def test_rewording_takes_gender_and_plural_from_the_corpus(make_lexicon, tmp_path):
+    lexicon = make_lexicon("it")
+    import_sentences(lexicon, tmp_path, "ossa osso NOUN Gender=Fem|Number=Plur 0 root")
+    assert lexicon._reword(lexicon.analyse("mostrare i denti"), {2: "osso"}) == "mostrare le ossa"

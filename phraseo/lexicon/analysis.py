@@ -11,10 +11,11 @@ from phraseo.model.entry import Entry
 from phraseo.model.forms import Replacement, wording
 from phraseo.model.forms.analysis import analyse
 from phraseo.model.forms.inflection import possible_lemmas
-from phraseo.model.forms.vocabulary import Vocabulary
+from phraseo.model.forms.vocabulary import OPEN, Vocabulary
 from phraseo.model.forms.words import split_words
 from phraseo.model.language import Language, feature_values
 from phraseo.model.language import language as language_rules
+from phraseo.model.reading import Reading
 from phraseo.model.text import key
 
 ORDER_SAMPLE = 100_000
@@ -44,7 +45,15 @@ class Analysis(Corpora):
         words = {word.key for form in forms for word in split_words(form, rules)}
         words |= {lemma for word in words for lemma in possible_lemmas(word, "NOUN", rules)}
         words |= set(map(key, forms))
-        pairs = self._pairs(code)
+        pairs, table = self._pairs(code), self._vocabulary(code)
+
+        def readings(form: str) -> list[Reading]:
+            """A citation form that the corpus lacks may still be one of its lemmas."""
+            return table.readings(form) or [
+                Reading(form, upos, "", reading.count)
+                for upos in OPEN
+                for _, reading in table.inflections(form, upos)[:1]
+            ]
 
         def pair_count(relation: str, head: str, dependent: str) -> int:
             counts = pairs[relation]
@@ -53,7 +62,7 @@ class Analysis(Corpora):
 
         return Vocabulary(
             rules if rules.name else self._with_attested_order(rules),
-            self._vocabulary(code).readings,
+            readings,
             self._wordnet_parts_of_speech(words, code),
             pair_count,
         )

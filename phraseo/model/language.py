@@ -64,6 +64,7 @@ class Language:
     phrasal: Table = field(default_factory=dict)
     endings: Table = field(default_factory=dict)
     telling_forms: Table = field(default_factory=dict)
+    past_tenses: Mapping[str, str] = field(default_factory=dict)
     participles: Mapping[str, str] = field(default_factory=dict)
     genders: Table = field(default_factory=dict)
     contractions: Mapping[str, str] = field(default_factory=dict)

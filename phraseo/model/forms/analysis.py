@@ -25,7 +25,7 @@ def analyse(form: str, vocabulary: Vocabulary, verbal: bool | None = None) -> En
     if len(words) == 1 and (verb is None or not _is_separable(words[0].lemma, vocabulary)):
         flat_reason = "it is a single word"
     elif verb is not None:
-        attach(words, verb, language)
+        attach(words, verb, vocabulary)
         category = _verbal_category(words, vocabulary)
     elif _attach_adjectives(words):
         category = "adjective-noun"
@@ -88,14 +88,14 @@ def _is_separable(verb: str, vocabulary: Vocabulary) -> bool:
 
 
 def _attach_adjectives(words: list[Word]) -> bool:
-    """Make a tree of adjectives and one noun, with its article, if the form is no more than that."""
+    """Make a tree of adjectives and one noun, with its article, if the form has nothing else."""
     free = [i for i, word in enumerate(words) if word.relation != "amod"]
     if len(free) == len(words):
         return False
     has_article = len(free) == 2 and words[0].features.get("PronType") == "Art"
     if len(free) != 1 + has_article or words[free[-1]].upos != "NOUN":
         return False
-    words[free[-1]].relation = "root"
+    words[free[-1]].relation, words[free[-1]].optional = "root", False
     if has_article:
         words[0].head, words[0].relation = free[-1], "det"
     return True
@@ -116,7 +116,7 @@ def _verbal_category(words: list[Word], vocabulary: Vocabulary) -> str:
             return "IRV"
         verb = next(word.lemma for word in words if word.relation == "root")
         return "VPC.full" if fixed or _is_separable(verb, vocabulary) else "VID"
-    if relations == {"xcomp"} and all(word.upos == "VERB" for word in fixed):
+    if relations == {"xcomp"} and all(word.upos == "VERB" for word in words):
         return "MVC"
     return "LVC.full" if _is_light(words, fixed, vocabulary) else "VID"
 

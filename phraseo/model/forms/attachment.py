@@ -1,16 +1,17 @@
 """Tagged words become a dependency tree."""
 
 from phraseo.model.forms.function_words import NOWHERE, after, before, is_determiner
+from phraseo.model.forms.vocabulary import Vocabulary
 from phraseo.model.forms.words import Word
-from phraseo.model.language import Language
+from phraseo.model.patterns import VERB_PARTICLE
 
 _NOMINAL = ("NOUN", "PRON", "NUM")
 
 
-def attach(words: list[Word], root: int, language: Language) -> None:
+def attach(words: list[Word], root: int, vocabulary: Vocabulary) -> None:
     """Give every word a head, and add a slot after each preposition that has no object."""
-    tree = _Tree(words, root, language)
-    words[root].relation = "root"
+    tree = _Tree(words, root, vocabulary)
+    words[root].relation, words[root].optional = "root", False
     tree.attach_determiners()
     tree.attach_adpositions()
     tree.attach_conjuncts()
@@ -18,10 +19,13 @@ def attach(words: list[Word], root: int, language: Language) -> None:
 
 
 class _Tree:
-    def __init__(self, words: list[Word], root: int, language: Language) -> None:
-        self.words, self.root, self.language = words, root, language
+    def __init__(self, words: list[Word], root: int, vocabulary: Vocabulary) -> None:
+        self.words, self.root = words, root
+        self.language, self.pair_count = vocabulary.language, vocabulary.pair_count
 
     def link(self, i: int, head: int, relation: str) -> None:
+        if self.top(head) == i:  # only a garbled form could close a cycle
+            head, relation = self.root, "dep"
         self.words[i].head, self.words[i].relation = head, relation
 
     def is_free(self, i: int) -> bool:
@@ -45,7 +49,7 @@ class _Tree:
         words = self.words
         for i in reversed(range(len(words))):
             word = words[i]
-            if not self.is_free(i) or word.upos == "PART" and word.possessive:
+            if not self.is_free(i) or (word.upos == "PART" and word.possessive):
                 continue
             head, following = self.next_head(i), after(words, i)
             if following.upos == "PART" and following.possessive:
@@ -56,9 +60,8 @@ class _Tree:
             if is_modifier and words[head].upos in ("NOUN", "ADJ", "NUM", "ADV"):
                 relation = "nummod" if word.upos == "NUM" else "det"
                 self.link(i, head, "nmod:poss" if word.possessive else relation)
-            elif word.upos == "ADV" and following.upos in ("ADJ", "ADV") and word.form:
-                if "Polarity" not in word.features:
-                    self.link(i, i + 1, "advmod")
+            elif word.upos == "ADV" and following.upos in ("ADJ", "ADV") and not word.features:
+                self.link(i, i + 1, "advmod")
         for i, word in enumerate(words):
             if word.upos == "PART" and word.possessive and self.is_free(i):
                 head = self.next_head(i)
@@ -69,9 +72,9 @@ class _Tree:
     def attach_adpositions(self) -> None:
         words = self.words
         for i in range(len(words) - 1):
-            if f"{words[i].key} {words[i + 1].key}" in self.language.fixed_prepositions:
-                if self.is_free(i) and self.is_free(i + 1):
-                    self.link(i + 1, i, "fixed")
+            pair = f"{words[i].key} {words[i + 1].key}"
+            if pair in self.language.fixed_prepositions and self.is_free(i) and self.is_free(i + 1):
+                self.link(i + 1, i, "fixed")
         for i in reversed(range(len(words))):
             if words[i].upos != "ADP" or not self.is_free(i):
                 continue
@@ -104,9 +107,10 @@ class _Tree:
         words, language = self.words, self.language
         word, previous = words[i], before(words, i)
         verb = next((w.lemma for w in reversed(words[:i]) if w.upos == "VERB"), "")
+        verb = verb or words[self.root].lemma
         is_adverbial = word.key in language.adverbial_particles
         if not language.name:
-            return head is None
+            return head is None and self.pair_count(VERB_PARTICLE, verb, word.lemma) > 0
         if language.verb_last:
             is_cited = i > self.root and words[self.root].key == words[self.root].lemma
             return head is None and word.key in language.particles and not is_cited
@@ -135,7 +139,7 @@ class _Tree:
         opening, plural = words[i + 1], words[head].features.get("Number") == "Plur"
         if is_phrasal:
             return is_determiner(opening) or plural
-        is_new = opening.features.get("Definite") == "Ind" or plural and opening.upos != "DET"
+        is_new = opening.features.get("Definite") == "Ind" or (plural and opening.upos != "DET")
         return verb in language.placing_verbs and is_new
 
     def _add_slot(self, i: int, end: int) -> None:
@@ -173,7 +177,7 @@ class _Tree:
         verbs = [
             i
             for i, word in enumerate(words)
-            if word.upos == "VERB" and word.relation != "amod" or i == self.root
+            if (word.upos == "VERB" and word.relation != "amod") or i == self.root
         ]
         starts = {verb: self._clause_start(verb) for verb in verbs if verb > self.root}
         for i, word in enumerate(words):
@@ -201,7 +205,9 @@ class _Tree:
     def _attach_verb(self, i: int, governor: int, starts: dict[int, int]) -> None:
         words, start = self.words, starts.get(i, i)
         noun = start - 1 - self.has(i, "mark")
-        if start < i:
+        if words[start].features.get("PronType") == "Rel" and before(words, start).upos == "NOUN":
+            self.link(i, start - 1, "acl:relcl")
+        elif start < i:
             is_object = before(words, start).upos == "VERB" and words[start].upos != "SCONJ"
             is_object |= words[start].key in ("how", "where") and start == governor + 1
             self.link(i, governor, "ccomp" if is_object else "advcl")
@@ -217,29 +223,35 @@ class _Tree:
             self.link(i, verb, "compound:prt")
         elif cases and not words[cases[0]].possessive:
             noun = before(words, cases[0])
-            is_typed = bool(word.form) and not word.slot
-            modifies = words[cases[0]].key in self.language.noun_prepositions and is_typed
+            modifies = words[cases[0]].key in self.language.noun_prepositions and (
+                not word.slot or self._is_definite(cases[0] - 1)
+            )
             if modifies and noun.upos == "NOUN" and self.top(cases[0] - 1) != i:
                 self.link(i, cases[0] - 1, "nmod")
             else:
                 self.link(i, verb, "obl")
-        elif word.upos in _NOMINAL or word.upos == "ADJ" and self._is_determined(i):
+        elif word.upos in _NOMINAL or (word.upos == "ADJ" and self._is_determined(i)):
             self.link(i, verb, self._role(i, verb))
         else:
             relations = {"ADJ": "xcomp", "AUX": "aux", "SCONJ": "mark", "CCONJ": "cc"}
             self.link(i, verb, relations.get(word.upos, "advmod"))
 
+    def _is_definite(self, i: int) -> bool:
+        return any(word.head == i and word.features.get("Definite") == "Def" for word in self.words)
+
     def _is_determined(self, i: int) -> bool:
         return self.has(i, "det") or self.has(i, "nmod:poss")
 
     def _role(self, i: int, verb: int) -> str:
-        """The relation of a noun phrase with no preposition. An earlier object may become `iobj`."""
+        """The relation of a phrase with no preposition. An earlier object may become `iobj`."""
         words, word, language = self.words, self.words[i], self.language
         if word.upos == "PRON" and not word.form and language.clitics:
             return "obj" if word.key in ("la", "le", "lo", "li") else "expl"
         if word.key in language.indirect_slots:
             return "iobj"
-        is_infinitive = language.verb_last and verb == len(words) - 1
+        is_infinitive = (language.verb_last and verb == len(words) - 1) or (
+            not language.name and words[verb].key == words[verb].lemma
+        )
         if i < verb and not is_infinitive and word.slot != "self":
             is_fronted = word.features.get("PronType") == "Rel" and any(
                 other.upos in _NOMINAL for other in words[i + 1 : verb]

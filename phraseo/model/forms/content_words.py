@@ -68,7 +68,8 @@ class _Run:
                 is_noun = self.likeliest(i) == "NOUN" and bool(self.vocabulary.readings(word.key))
             else:
                 is_noun = word.form[:1].isupper()
-            tags.append("NOUN" if is_noun else "ADV" if self.likeliest(i) == "ADV" else "ADJ")
+            is_adverb = self.likeliest(i) == "ADV" and (is_last or not self.determined)
+            tags.append("NOUN" if is_noun else "ADV" if is_adverb else "ADJ")
         return tags
 
     def _noun_first(self) -> list[str]:
@@ -137,18 +138,19 @@ class _Run:
             if vocabulary.is_participle(key) and nominal < 0.1:
                 return "VERB"
             return likeliest if likeliest in ("ADJ", "ADV") and nominal < 0.1 else "NOUN"
-        if self.previous is self.verb and nominal > 0.1 and self._is_attested_object(key):
-            return "NOUN"
         if vocabulary.is_listed(key, "ADV") and self.verb is not NOWHERE:
             return "ADV"
-        if vocabulary.is_participle(key) and likeliest == "VERB" and nominal < 0.3:
+        if self.previous is self.verb and nominal > 0.1 and self._is_attested_object(key):
+            return "NOUN"
+        if vocabulary.is_participle(key) and likeliest == "VERB" and nominal < 0.45:
             return "VERB"
         is_predicate = (
             self.verb.lemma in self.language.linking_verbs or self.previous.upos == "PRON"
         )
         if is_predicate and vocabulary.is_listed(key, "ADJ") and nominal < 0.5:
             return "ADJ"
-        if likeliest in ("ADJ", "ADV") and nominal < (0.41 if is_predicate else 0.2):
+        limit = 0.4 if is_predicate else 0.2 if likeliest == "ADV" else 0.1
+        if likeliest in ("ADJ", "ADV") and nominal < limit:
             return likeliest
         return "NOUN"
 
@@ -173,6 +175,8 @@ class _Run:
         word.lemma, features = self.vocabulary.reading(word.key, upos, shared)
         if upos == "NOUN":
             fitting = [option for option in options if agrees(option, features)]
+            if options and not fitting and word.key == word.lemma:
+                features["Number"] = "Plur"  # die Daumen
             genders = {option.get("Gender", "") for option in fitting}
             gender = features.get("Gender") or (genders.pop() if len(genders) == 1 else "")
             word.features = {

@@ -1,6 +1,7 @@
 """The first pass over a form: clitics, slots, articles, prepositions and the like."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from phraseo.model.forms.vocabulary import Vocabulary
 from phraseo.model.forms.words import Word
@@ -29,7 +30,7 @@ def starts_noun_phrase(word: Word) -> bool:
 
 def tag_function_words(typed: list[Word], vocabulary: Vocabulary) -> list[Word]:
     """The words with clitics split off. Content words are left with no part of speech."""
-    words = list(_with_clitics(typed, vocabulary))
+    words = list(_with_clitics(list(_with_elisions(typed, vocabulary)), vocabulary))
     language = vocabulary.language
     for i, word in enumerate(words):
         readings = vocabulary.function_readings(word.key)
@@ -50,10 +51,24 @@ def tag_function_words(typed: list[Word], vocabulary: Vocabulary) -> list[Word]:
     for i, word in reversed(list(enumerate(words))):
         following = after(words, i)
         modifies = following.upos in ("", "NUM", "ADV") or is_determiner(following)
-        if is_determiner(word) and word.form and not word.slot and not modifies:
+        if _opens_relative_clause(words, i, vocabulary):
+            word.upos, word.features = "PRON", {"PronType": "Rel"}
+        elif is_determiner(word) and word.form and not word.slot and not modifies:
             word.upos, word.possessive = "PRON", False
             word.features.pop("Poss", None)
     return words
+
+
+def _opens_relative_clause(words: list[Word], i: int, vocabulary: Vocabulary) -> bool:
+    """As in *the goose that lays the golden egg*."""
+    word, following = words[i], after(words, i)
+    if (
+        word.features.get("PronType") != "Dem"
+        or word.key not in vocabulary.language.relative_pronouns
+    ):
+        return False
+    follows_noun = i > 1 and not words[i - 1].upos
+    return follows_noun and not following.upos and vocabulary.share(following.key, "VERB") > 0.2
 
 
 def _take(word: Word, reading: Reading | None) -> None:
@@ -65,6 +80,7 @@ def _take(word: Word, reading: Reading | None) -> None:
     word.possessive = "Poss" in word.features
     if "Reflex" in word.features and not word.possessive:
         word.slot, word.lemma, word.features = "self", "", {"Reflex": "Yes"}
+        word.alternatives = ()
 
 
 def _is_used_as_content(words: list[Word], i: int, reading: Reading) -> bool:
@@ -76,8 +92,19 @@ def _is_used_as_content(words: list[Word], i: int, reading: Reading) -> bool:
     return determined and reading.upos in ("ADP", "AUX", "SCONJ")
 
 
+def _with_elisions(words: list[Word], vocabulary: Vocabulary) -> Iterator[Word]:
+    """With no file to list it, *l'* is a word of its own if the corpus has it as one."""
+    for word in words:
+        elided, apostrophe, rest = word.key.partition("'")
+        if rest and not vocabulary.language.name and vocabulary.function_readings(elided + "'"):
+            yield replace(word, form=elided + apostrophe, key=elided + apostrophe, alternatives=())
+            yield replace(word, form=rest, key=rest, after_comma=False)
+        else:
+            yield word
+
+
 def _with_clitics(words: list[Word], vocabulary: Vocabulary) -> Iterator[Word]:
-    """*farcela* is `fare`, `ce` and `la`; *carne* is one word, since no verb is left without *ne*."""
+    """*farcela* is `fare`, `ce` and `la`; *carne* stays whole, since *care* is no verb."""
     language = vocabulary.language
     groups = sorted(language.clitics, key=lambda group: (-len(group), group))
     groups.append("")  # far finta

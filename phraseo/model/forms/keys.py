@@ -67,7 +67,7 @@ def _slot_name(kind: str, possessive: bool) -> str:
 
 
 def _choices(part: Component, level: int, rules: Language) -> list[str]:
-    possessive = part.feature("Poss") == "Yes" or part.relation == "nmod:poss" and bool(part.slot)
+    possessive = part.feature("Poss") == "Yes" or (part.relation == "nmod:poss" and bool(part.slot))
     if level >= 3 and possessive:
         return ["" if level == 5 else "<'s>"]
     if part.slot:

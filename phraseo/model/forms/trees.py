@@ -34,8 +34,6 @@ def parse_tree(text: str) -> tuple[Component, ...]:
     if not pieces or len(pieces) > 3 * MAX_WORDS or len(text) > MAX_LENGTH:
         raise InputError(f"A tree has from 1 to {3 * MAX_WORDS} words, as in: {_EXAMPLE}")
     parts = tuple(_read(piece, len(pieces)) for piece in pieces)
-    if all(part.slot for part in parts):
-        raise InputError("A tree needs a word that is not a slot.")
     if any(part.head is not None or part.relation != "dep" for part in parts):
         _check_heads(parts, pieces)
     return parts

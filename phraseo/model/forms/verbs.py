@@ -9,7 +9,7 @@ from phraseo.model.forms.function_words import (
 )
 from phraseo.model.forms.vocabulary import Vocabulary
 from phraseo.model.forms.words import Word
-from phraseo.model.patterns import ADJECTIVE_NOUN, VERB_OBJECT
+from phraseo.model.patterns import ADJECTIVE_NOUN, VERB_OBJECT, VERB_PREPOSITION_NOUN
 
 
 def tag_verbs(words: list[Word], vocabulary: Vocabulary, verbal: bool | None) -> int | None:
@@ -87,11 +87,11 @@ class _Verbs:
                 if starts_noun_phrase(following) and "Case" not in following.features:
                     break
             elif not (
-                word.upos == "ADV" and not following.upos
+                (word.upos == "ADV" and not following.upos)
                 or "Polarity" in word.features
-                or i > start and word.upos == "PRON" and not word.possessive
-                or word.slot == "self" and not word.possessive
-            ):  # fmt: skip
+                or (i > start and word.upos == "PRON" and not word.possessive)
+                or (word.slot == "self" and not word.possessive)
+            ):
                 break
             i += 1
         return i
@@ -137,6 +137,8 @@ class _Verbs:
 
     def _opens_inflected(self, word: Word, following: Word) -> bool:
         """*spilled the beans* and *took place*, but not *broken record* or *hands down*."""
+        if "-" in word.key:
+            return False
         is_light = self.lemma(word) in self.language.light_verbs - self.language.auxiliaries
         if starts_noun_phrase(following) or is_light:
             return self.share(word) > 0.2
@@ -149,6 +151,11 @@ class _Verbs:
         word, following = self.words[i], after(self.words, i)
         language, vocabulary = self.language, self.vocabulary
         share, listed = self.share(word), vocabulary.is_listed(word.key, "VERB")
+        is_mainly_verb = language.content_words.get(word.key, {}).get("VERB", 0) > 1
+        if is_mainly_verb and (
+            following.upos in ("CCONJ", "SCONJ") or following.key in language.adverbial_particles
+        ):
+            share = max(share, 0.5)
         likeliest = vocabulary.likeliest(word.key)
         plural = likeliest == "NOUN" and vocabulary.lemma(word.key, "NOUN") != word.key
         if plural or following is NOWHERE:
@@ -165,7 +172,9 @@ class _Verbs:
             if following.key in language.noun_prepositions or beyond.key == word.key:
                 return share > 0.9
             is_complete = beyond is NOWHERE or (beyond.slot and not beyond.possessive)
-            if is_complete or beyond.upos == "ADP" and beyond.key not in language.noun_prepositions:
+            if is_complete or (
+                beyond.upos == "ADP" and beyond.key not in language.noun_prepositions
+            ):
                 is_resultative = likeliest == "ADJ" and following.key in ("up", "out")
                 return share > 0.02 or likeliest == "NOUN" or is_resultative
             if following.key in language.adverbial_particles:
@@ -173,6 +182,8 @@ class _Verbs:
             return share >= (0.25 if listed else 0.5)
         if following.upos == "CCONJ":
             second = after(self.words, i + 1)
+            if starts_noun_phrase(after(self.words, i + 2)):
+                return min(share, self.share(second)) > 0.2
             return min(share, self.share(second)) > (0.8 if len(self.words) == 3 else 0.4)
         if following.upos:
             return share >= 0.4 and bool(following.form)
@@ -184,7 +195,7 @@ class _Verbs:
             return True
         if likeliest == "ADJ" or vocabulary.is_listed(word.key, "ADJ"):
             return listed and share >= 0.4
-        return share >= (0.2 if listed else 0.6)
+        return share >= (0.2 if listed else 0.85 if noun == following.key else 0.5)
 
     def _after_subject(self) -> int | None:
         """The finite verb of a sentence: *all hell broke loose*."""
@@ -196,9 +207,11 @@ class _Verbs:
             is_relative = word.features.get("PronType") == "Rel" or "Case" in word.features
             if word.after_comma or word.upos == "SCONJ" or is_relative:
                 return None
-            if word.upos == "AUX" or self._is_finite(i) or (
-                previous.upos == "PRON" and word.key in self.language.negative_words
-            ):  # fmt: skip
+            if (
+                word.upos == "AUX"
+                or self._is_finite(i)
+                or (previous.upos == "PRON" and word.key in self.language.negative_words)
+            ):
                 verb = self._past_auxiliaries(i)
                 return verb if not words[verb].upos else None
         return None
@@ -235,11 +248,13 @@ class _Verbs:
             return share > 0.8
         takes_object = starts_noun_phrase(following)
         is_base = self.lemma(word) in ("", word.key)
+        if previous.key in language.relative_pronouns and not is_base:
+            return True
         if previous.upos == "AUX" or "Case" in previous.features:
             return True
         if "Polarity" in previous.features and before(words, i - 1).upos == "AUX":
             return True
-        if self.lemma(word) == language.copula and share > 0.9:
+        if self.lemma(word) in (language.copula, *language.auxiliaries) and share > 0.9:
             return True
         if previous.key == language.infinitive_marker:
             if takes_object:
@@ -247,7 +262,12 @@ class _Verbs:
             is_noun = (
                 word.key in language.action_nouns or following.key in language.noun_prepositions
             )
-            return is_base and not is_noun and share > (0.7 if following.upos else 0.9)
+            if main is not None and not is_noun:
+                phrase = f"{previous.key} {word.key}"
+                is_noun = (
+                    vocabulary.pair_count(VERB_PREPOSITION_NOUN, words[main].lemma, phrase) > 0
+                )
+            return is_base and not is_noun and share > 0.5
         if previous.upos == "CCONJ" or word.after_comma:
             if before(words, i - 1).upos == "VERB":
                 return share > 0.1 or takes_object

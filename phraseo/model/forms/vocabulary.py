@@ -84,7 +84,8 @@ class Vocabulary:
         for reading in self._attested(word, upos):
             features = feature_values(reading.features)
             if agrees(features, context) and self._is_plausible(word, reading):
-                if upos == "NOUN" and "Number" not in features:
+                is_ambiguous = reading.lemma == word and self.language.genders
+                if upos == "NOUN" and (is_ambiguous or "Number" not in features):
                     features["Number"] = self._number(word, reading.lemma, context)
                 return reading.lemma, features
         lemma = (
@@ -101,7 +102,8 @@ class Vocabulary:
         return reading.upos != "PROPN" or reading.lemma != word or not self.language.name
 
     def _number(self, word: str, lemma: str, context: Mapping[str, str]) -> str:
-        return context.get("Number") or ("Sing" if word == lemma else "Plur")
+        inflected = "Plur" if self.language.name else ""
+        return context.get("Number") or ("Sing" if word == lemma else inflected)
 
     def _attested(self, word: str, upos: str) -> list[Reading]:
         return [r for r in self.readings(word) if _OPEN_CLASS.get(r.upos, r.upos) == upos]
@@ -117,6 +119,8 @@ class Vocabulary:
             return word
         if attested:
             return attested[0].lemma
+        if word in self.language.past_tenses:
+            return self.language.past_tenses[word]
         lemma = self._lemmatised(word) or word
         is_verb = "VERB" in self._senses.get(word, ())
         return word if is_verb and not self.is_listed(lemma, "VERB") else lemma
@@ -125,7 +129,7 @@ class Vocabulary:
         if not self.language.inflections:
             return self._lemmatised(word, capital=upos == "NOUN") or word
         lemmas = list(possible_lemmas(word, upos, self.language))
-        if not lemmas or upos in self.language.content_words.get(word, ()):
+        if not lemmas or (upos == "ADJ" and upos in self.language.content_words.get(word, ())):
             return word
         for lemma in lemmas:
             if upos == "ADJ" and upos in self.language.content_words.get(lemma, ()):
@@ -166,7 +170,7 @@ class Vocabulary:
         language = self.language
         if word in language.participles or self.is_infinitive(word):
             return {"VERB": 1}
-        lemma = self._lemmatised(word) or word
+        lemma = language.past_tenses.get(word) or self._lemmatised(word) or word
         if lemma != word and language.infinitive_endings:
             if self.is_infinitive(lemma):
                 return {"VERB": 2, "NOUN": 3}

@@ -1,12 +1,13 @@
 """An entry's wording with other lemmas in it, the article and number agreeing."""
 
+import itertools
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from phraseo.model.entry import Component, Entry
 from phraseo.model.forms.inflection import agrees, gender_by_ending, inflect
-from phraseo.model.forms.words import split_words
+from phraseo.model.forms.words import uncontracted
 from phraseo.model.language import Language, feature_values, language
 from phraseo.model.text import key
 
@@ -40,7 +41,7 @@ def wording(entry: Entry, replacements: Mapping[int, str | Replacement]) -> str:
         if part.relation == "amod" and part.head is not None and {i, part.head} & changes.keys():
             words[i] = _adjective(entry, i, changes.get(i), agreement[part.head], rules) or words[i]
     shown = [i for i, part in enumerate(parts) if words[i] and (not part.optional or i in changes)]
-    for i, following in zip(shown, shown[1:], strict=False):
+    for i, following in itertools.pairwise(shown):
         noun = parts[i].head
         if parts[i].feature("Definite") and noun is not None and i not in changes and changes:
             wanted = agreement[noun] | {"Definite": parts[i].feature("Definite") or ""}
@@ -55,11 +56,9 @@ def _spelled_out(entry: Entry, rules: Language) -> list[str]:
     for part in entry.components:
         if not part.form:
             words.append(pending.pop(0) if pending else part.lemma)
-        elif (typed := key(part.form)) in rules.contractions or "'" in typed and not part.slot:
-            first, *pending = (word.key for word in split_words(part.form, rules))
-            words.append(first if pending else part.form)
         else:
-            words.append(part.form)
+            first, *pending = [""] if part.slot else uncontracted(key(part.form), rules)
+            words.append(first if pending else part.form)
     return words
 
 

@@ -56,7 +56,7 @@ def split_words(form: str, language: Language) -> list[Word]:
             for word in _syntactic_words(piece, language):
                 word.optional, word.after_comma, after_comma = optional, after_comma, False
                 words.append(word)
-    if not words:
+    if all(word.slot for word in words):
         raise InputError("The expression has no words. Type one such as 'spill the beans'.")
     if len(words) > MAX_WORDS:
         raise InputError(
@@ -91,7 +91,9 @@ def _syntactic_words(piece: str, language: Language) -> Iterator[Word]:
         piece = elided[2]
     choices = [piece]
     if not any(letter.isdigit() for letter in piece):
-        choices = [choice for choice in piece.split("/") if choice.strip(".")] or choices
+        choices = [
+            choice for choice in piece.split("/") if any(map(str.isalnum, choice))
+        ] or choices
     typed = choices[0] if piece == "..." else choices[0].rstrip(".")
     first, *others = (_undotted(choice) for choice in choices)
     for possessive, slots in ((True, language.possessive_slots), (False, language.slots)):
@@ -99,8 +101,8 @@ def _syntactic_words(piece: str, language: Language) -> Iterator[Word]:
             kind = kinds.pop() if len(kinds) == 1 else "any"
             yield Word("/".join([typed, *choices[1:]]), first, slot=kind, possessive=possessive)
             return
-    host, *rest = _parts(first, language)
-    yield Word(typed, host, tuple(_parts(other, language)[0] for other in others))
+    host, *rest = uncontracted(first, language)
+    yield Word(typed, host, tuple(uncontracted(other, language)[0] for other in others))
     yield from (Word("", part) for part in rest)
 
 
@@ -108,7 +110,7 @@ def _undotted(word: str) -> str:
     return key(word).replace(".'", "'").rstrip(".") or key(word)
 
 
-def _parts(word: str, language: Language) -> list[str]:
+def uncontracted(word: str, language: Language) -> list[str]:
     if word in language.contractions:
         return language.contractions[word].split()
     if "'" in word[1:]:
