@@ -2,6 +2,7 @@
 
 import faulthandler
 import json
+import os
 import re
 import subprocess
 import sys
@@ -64,6 +65,7 @@ def run_sparql(folder: Path, query: str, base: str, limit: int, seconds: float) 
         [sys.executable, "-P", "-m", __name__, str(seconds)],
         input=json.dumps(request).encode(),
         capture_output=True,
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
     )
     if done.returncode and time.monotonic() - started >= seconds:
         raise InputError(

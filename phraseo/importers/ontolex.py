@@ -286,7 +286,7 @@ class _Reader:
         if not meanings and self._definition(node, language):
             meanings = [node]
         self.reading.foreign[node] = Foreign(
-            form.replace("_", " "),
+            form,
             language,
             (speech in ("verb", "mainVerb", "lightVerb")) or None,
             tuple(self._foreign_sense(meaning, language) for meaning in meanings),

@@ -22,6 +22,8 @@ from phraseo.lexicon.search import Search
 from phraseo.lexicon.sources import Staging
 from phraseo.lexicon.store import language_code
 from phraseo.model.entry import Entry, Example, Link
+from phraseo.model.forms.words import split_words
+from phraseo.model.language import language as language_rules
 from phraseo.model.record import imported_id
 from phraseo.model.source import ImportReport
 from phraseo.model.validation import checked, typed_form
@@ -243,10 +245,11 @@ class LinkedData(Search):
         for iri, foreign in reading.foreign.items():
             try:
                 form = typed_form(foreign.form)
+                code = self._language(foreign.language or default_language)
+                split_words(form, language_rules(code))
             except InputError:
-                reading.skipped["forms with no word, or too long"] += 1
+                reading.skipped["forms with no word, too many words or no language code"] += 1
                 continue
-            code = self._language(foreign.language or default_language)
             alike[code, foreign.verbal][iri] = replace(foreign, form=form)
         analysed: dict[str, Entry] = {}
         for (code, verbal), group in alike.items():

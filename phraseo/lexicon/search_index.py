@@ -44,7 +44,7 @@ def form_words(form: str) -> str:
 
 def begins(column: ColumnElement[str], start: str) -> ColumnElement[bool]:
     """A prefix test that both databases answer from an index."""
-    return column.between(start, f"{start}\U0010ffff")
+    return (column >= start) & (column < f"{start}\U0010ffff")
 
 
 class SearchIndex(Entries):
