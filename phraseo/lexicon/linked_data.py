@@ -237,7 +237,10 @@ class LinkedData(Search):
         return {ili: index.ids[homes[int(ili[1:])]] for ili in known}
 
     def _rdf_attestations(self, entry: Entry, limit: int) -> list[Example]:
-        raise NotImplementedError
+        if self.lack_of_lines(entry.language):
+            return []
+        lines = self.find(entry, limit=limit, order="best")
+        return [Example(line.text, f"{line.corpus} {line.sentence_id}") for line in lines]
 
     def _analysed_foreign(self, reading: "Reading", default_language: str) -> list[Entry]:
         """Other people's entries, with the trees that their forms give."""

@@ -4,14 +4,23 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import ColumnElement, Select, case, func, select
 
 from phraseo.errors import InputError, one_of
 from phraseo.lexicon.scoring import Scoring
-from phraseo.lexicon.search_index import SearchIndex, begins, form_words, spaced
+from phraseo.lexicon.search_index import (
+    AS_TYPED,
+    BY_LEMMA,
+    WITH_TYPOS,
+    SearchIndex,
+    Spellings,
+    begins,
+    form_words,
+    spaced,
+)
 from phraseo.lexicon.wordnets import Wordnets
 from phraseo.model.entry import Entry
 from phraseo.model.search_words import search_words
@@ -98,7 +107,7 @@ class Search(Scoring, Wordnets, SearchIndex):
             ids = (
                 self._search_page(found, sort, reverse, start, size) if start < found.total else []
             )
-            words = {word for spellings in found.compiler.words for word in spellings}
+            words = {word for spellings in found.compiler.words for word in spellings.anywhere}
             hits = self._search_hits(ids, shown, words)
         return SearchPage(hits, found.total, page, -(-found.total // size), shown, (*found.notes,))
 
@@ -163,22 +172,11 @@ class Search(Scoring, Wordnets, SearchIndex):
             query = AllOf(
                 (query, Condition("language", ":", Value(self._language(language), 0), 0))
             )
-        typos = cache(self._one_typo_from)
-
-        def as_typed(word: str) -> list[str]:
-            return [word] if self._is_indexed(word) else [word, *typos(word)]
-
-        def with_typos(word: str) -> list[str]:
-            return [word, *typos(word)]
-
-        def by_lemma(word: str) -> list[str]:
-            parts = self.analyse(word, language).components
-            return [*with_typos(word), *search_words(" ".join(part.lemma for part in parts))]
-
-        for spellings in (as_typed, with_typos, by_lemma):
-            compiler = Compiler(text, cache(spellings), self)
+        for latitude in (AS_TYPED, WITH_TYPOS, BY_LEMMA):
+            spellings = cache(partial(self._spellings, self._language(language), latitude))
+            compiler = Compiler(text, spellings, self)
             test = compiler.compile(query)
-            if spellings is as_typed and (scored or compiler.needs_corpus):
+            if latitude == AS_TYPED and (scored or compiler.needs_corpus):
                 self.refresh_scores()
             with self.database.reading() as connection:
                 shortest = self._shortest_list(compiler.lists if compiler.conditions > 1 else [])
@@ -187,7 +185,7 @@ class Search(Scoring, Wordnets, SearchIndex):
                 total = connection.scalar(select(func.count(_index.number)).where(test)) or 0
             if total or not compiler.words:
                 break
-        if total and any(len(each) > 1 for each in compiler.words):
+        if total and any(each.guessed for each in compiler.words):
             notes.append("Words were also matched in near spellings. Quote a word to prevent that.")
         if not total and compiler.needs_corpus and not self.sources("corpus", "counts"):
             notes.append("Scores and observed constraints need a corpus: 'phraseo import corpus'.")
@@ -214,6 +212,11 @@ class Search(Scoring, Wordnets, SearchIndex):
                 if connection.scalar(select(_index.id).where(_index.words == form_words(text))):
                     notes.append("Read as an entry's words. For logic, write AND, OR and NOT.")
                     return Condition("", ":", Value(text, 0), 0)
+            first, *rest = text.split()
+            logic = re.search(r"(?i)\b(and|or|not)\b|[()]", " ".join(rest))
+            if first in ("not", "Not") and len(rest) > 1 and not logic:
+                notes.append("Read as an expression, less its 'not'. For logic, write NOT.")
+                return Condition("", ":", Value(" ".join(rest), 0), 0)
         return parse_query(text)
 
     def _searched_sources(self) -> list[str]:
@@ -300,19 +303,21 @@ class Search(Scoring, Wordnets, SearchIndex):
         if not len(self._meanings(word, self.language)):
             words = self._synset_index().words.tolist()
             alike = [each for each in words if each[:2] == key(word)[:2]]
-            near = get_close_matches(key(word), alike, n=1)
+            near = get_close_matches(key(word), alike, n=1, cutoff=0.75)
             hint = f"Did you mean '{near[0].replace(' ', '_')}'?" if near else "Try a broader word."
             raise InputError(f"No wordnet here has '{word}'. {hint}")
 
 
-def _relevance(words: list[list[str]]) -> list[ColumnElement[Any]]:
+def _relevance(words: list[Spellings]) -> list[ColumnElement[Any]]:
     """First the forms with most of the words, as typed before near spellings; then the shortest."""
-    typed = spaced([spellings[0] for spellings in words])
+    typed = spaced([spellings.anywhere[0] for spellings in words])
     points: ColumnElement[int] = case((_index.words == typed, 4), else_=0)
     for spellings in words:
-        in_form = search_terms.c.term.in_([f"form:{word}" for word in spellings])
+        in_form = search_terms.c.term.in_([f"form:{word}" for word in spellings.in_forms])
         held = select(1).where(in_form, search_terms.c.number == _index.number).exists()
-        points += case((_index.words.contains(spaced(spellings[:1])), 3), (held, 2), else_=0)
+        points += case(
+            (_index.words.contains(spaced(spellings.anywhere[:1])), 3), (held, 2), else_=0
+        )
     return [-points, func.length(_index.words)]
 
 

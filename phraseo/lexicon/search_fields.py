@@ -22,7 +22,7 @@ from sqlalchemy import (
 )
 
 from phraseo.errors import InputError, one_of, suggestion
-from phraseo.lexicon.search_index import begins, spaced, term
+from phraseo.lexicon.search_index import Spellings, begins, spaced, term
 from phraseo.model.dimensions import DIMENSIONS, SHORTHANDS, dimension_value
 from phraseo.model.entry import CATEGORIES, LINK_KINDS, SLOTS, STATUSES
 from phraseo.model.query import AllOf, AnyOf, Condition, Not, Query, QueryError, Value
@@ -83,8 +83,7 @@ class Compiler:
     """Turns one query into a test on the rows of `search_entries`."""
 
     text: str
-    spellings: Callable[[str], list[str]]
-    """The indexed words that a typed word may stand for."""
+    spellings: Callable[[str], Spellings]
     lexicon: Knowledge
     probing: bool = False
     """Look each row up, in place of listing a term's entries: faster when few rows are tried."""
@@ -96,7 +95,7 @@ class Compiler:
     """The scores that the query names."""
     needs_corpus: bool = False
     needs_wordnet: bool = False
-    words: list[list[str]] = field(default_factory=list)
+    words: list[Spellings] = field(default_factory=list)
     """The spellings of each plain word that is asked for, to rank by."""
     conditions: int = 0
 
@@ -222,17 +221,18 @@ class Compiler:
                 search_definitions.c.number == _index.number,
                 search_definitions.c.words.contains(phrase),
             )
-            places = {"form": _index.words.contains(phrase), "definition": defined.exists()}
-            tests.append(or_(*(places[name] for name in names)))
+            holds = {"form": _index.words.contains(phrase), "definition": defined.exists()}
+            tests.append(or_(*(holds[name] for name in names)))
         elif value.text.endswith("*"):
             tests.append(self._beginning(names, words.pop()))
         exact = negated or value.quoted
-        spelt = [[word] if exact else self.spellings(word) for word in words]
+        spelt = [Spellings([word], [word]) if exact else self.spellings(word) for word in words]
         self.words += [] if negated else spelt
-        found = [
-            self._terms([term(n, word) for n in names for word in each], required=True)
-            for each in spelt
-        ]
+        found = []
+        for each in spelt:
+            places = {"form": each.in_forms, "definition": each.anywhere}
+            terms = [term(name, word) for name in names for word in places[name]]
+            found.append(self._terms(terms, required=True))
         return and_(*found, *tests)
 
     def _component(self, tags: tuple[str, ...], value: Value) -> Test:

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, delete, func, select
 
 from phraseo.lexicon.entries import Entries
 from phraseo.model.dimensions import DIMENSIONS
 from phraseo.model.entry import Constraint, Entry, Sense
+from phraseo.model.forms.inflection import possible_lemmas
 from phraseo.model.language import language
 from phraseo.model.search_words import MAX_WORD, search_words
 from phraseo.model.text import key
@@ -24,9 +26,19 @@ from phraseo.schema.search import (
 BATCH = 10_000
 SWEEP_AFTER = 1000
 """Terms of old revisions lead nowhere. They are deleted after a change to this many entries."""
+AS_TYPED, WITH_TYPOS, BY_LEMMA = range(3)
 SHORTEST_TYPO = 3
 MAX_SPELLINGS = 50
 GLOSS_WORDS = 3
+
+
+@dataclass(frozen=True)
+class Spellings:
+    """The indexed words that a typed word may stand for, itself first."""
+
+    anywhere: list[str]
+    in_forms: list[str]
+    guessed: bool = False
 
 
 def term(field: str, value: str) -> str:
@@ -105,6 +117,19 @@ class SearchIndex(Entries):
             fields = (each.partition(":") for each in ordered)
             self._learn_words({word for name, _, word in fields if name in ("form", "definition")})
         return len(stale)
+
+    def _spellings(self, code: str, latitude: int, word: str) -> Spellings:
+        """A word that the index has is respelt in forms alone: some definition would always fit."""
+        rules, known = language(code), self._is_indexed(word)
+        typos = self._one_typo_from(word) if latitude > AS_TYPED or not known else []
+        lemmas = [
+            *(table[word] for table in (rules.past_tenses, rules.participles) if word in table),
+            *possible_lemmas(word, "NOUN", rules),
+        ]
+        if latitude == BY_LEMMA:
+            lemmas += [part.lemma for part in self.analyse(word, code).components]
+        in_forms = [word, *typos, *search_words(" ".join(lemmas))]
+        return Spellings([word] if known else [word, *typos], in_forms, bool(typos))
 
     def _is_indexed(self, word: str) -> bool:
         terms = search_terms.c.term.in_([term("form", word), term("definition", word)])
