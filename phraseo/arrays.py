@@ -65,7 +65,11 @@ class Strings:
         return self._found[string]
 
     def find_all(self, strings: Sequence[str]) -> Array:
-        return np.array([self.find(string) for string in strings], np.int64)
+        if len(strings) * 32 < len(self) or not strings:
+            return np.array([self.find(string) for string in strings], np.int64)
+        if len(self._found) < len(self):  # decoding all once costs less than so many searches
+            self._found = dict(zip(self.tolist(), range(len(self)), strict=True))
+        return np.array([self._found.get(s) or self.find(s) for s in strings], np.int64)
 
 
 def save_arrays(path: Path, arrays: Mapping[str, Array], about: Mapping[str, Any]) -> None:

@@ -1,5 +1,91 @@
-"""Commands for concordance."""
+"""The command that lists an expression's uses."""
+
+from typing import Annotated
 
 import typer
 
+from phraseo.commands.options import Format, FormatOption, Language, open_lexicon
+from phraseo.commands.output import print_rows, tell
+from phraseo.commands.selection import (
+    Corpus,
+    Document,
+    LabelOption,
+    LevelOption,
+    Pair,
+    UsageOption,
+    Where,
+    print_lines,
+)
+from phraseo.errors import InputError
+from phraseo.model.lines import Selection
+
 app = typer.Typer()
+SCREENFUL = 30
+
+
+@app.command()
+def find(
+    context: typer.Context,
+    expression: Annotated[str | None, typer.Argument(help="An expression, entry or not.")] = None,
+    pattern: Annotated[
+        str | None, typer.Option(help="A tree query, in Grew's syntax or the IDIX notation.")
+    ] = None,
+    level: LevelOption = None,
+    where: Where = None,
+    corpus: Corpus = None,
+    document: Document = None,
+    label: LabelOption = None,
+    usage: UsageOption = None,
+    pair: Pair = False,
+    near_misses: Annotated[
+        bool, typer.Option("--near-misses", help="The uses that break a stated constraint.")
+    ] = False,
+    count: Annotated[bool, typer.Option("--count", help="Print only the number of lines.")] = False,
+    group_by: Annotated[
+        str | None, typer.Option(help="Count by a dimension, a slot, a word, wording or label.")
+    ] = None,
+    best: Annotated[bool, typer.Option("--best", help="Put good examples first.")] = False,
+    sample: Annotated[int, typer.Option(min=0, help="Draw this many lines at random.")] = 0,
+    seed: Annotated[int, typer.Option(help="The same seed draws the same sample.")] = 0,
+    around: Annotated[int, typer.Option("--context", min=0, help="Sentences on each side.")] = 0,
+    predict: Annotated[
+        bool, typer.Option("--predict", help="Say whether each use seems literal.")
+    ] = False,
+    limit: Annotated[
+        int | None,
+        typer.Option(min=0, help=f"Most rows; 0 prints all. A table shows {SCREENFUL} by default."),
+    ] = None,
+    language: Language = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """List the uses of an expression or a tree query, with the matched words marked."""
+    if (expression is None) == (pattern is None):
+        raise InputError("Give an expression, or a tree query after --pattern, but not both.")
+    lexicon = open_lexicon(context)
+    selection = Selection(
+        level, where or (), corpus or (), document or (), near_misses, label, usage, pair
+    )
+    query = (
+        lexicon.tree_query(pattern, language)
+        if pattern
+        else lexicon.resolve(expression or "", language)
+    )
+    lacking = None if corpus else lexicon.lack_of_lines(language)
+    empty = lacking or "No line matches. Try a looser level, such as --level window."
+    limit = sample or (SCREENFUL * (format is Format.table) if limit is None else limit)
+    if count:
+        typer.echo(lexicon.count(query, selection))
+        if lacking:
+            tell(lacking)
+    elif group_by:
+        print_rows(lexicon.group(query, group_by, selection)[: limit or None], format, empty=empty)
+    else:
+        order = "best" if best else "random" if sample else "corpus"
+        lines = lexicon.find(
+            query, selection, limit=limit, order=order, seed=seed, context=around, predict=predict
+        )
+        print_lines(lines, format, empty)
+        if format is Format.table and len(lines) == limit > 0 and not usage:
+            tell(f"{limit:,} of {lexicon.count(query, selection):,} lines. --limit 0 prints all.")
+    if any(not source.details["parsed"] for source in lexicon.sources("corpus")):
+        tell("In a corpus with no dependencies, matching falls back to tags and windows.")

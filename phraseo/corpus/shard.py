@@ -2,7 +2,7 @@
 
 import json
 from bisect import bisect_left, bisect_right
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -39,6 +39,10 @@ class Shard:
         self.parsed: bool = about["parsed"]
         """False if the files had no dependencies, so that heads were guessed from tags."""
         self.language: str = about["language"]
+        self.corpus = ""
+        self.repeats: Array | None = None
+        """For each sentence, how many identical ones its corpus has before it."""
+        self._strings: dict[str, Strings] = {}
         self._roles = np.array([role_of(name) for name in self.relations], np.uint8)
 
     @classmethod
@@ -54,7 +58,9 @@ class Shard:
 
     def strings(self, name: str) -> Strings:
         """`forms`, `spellings` (lemmas as written), `xpos`, `features`, `sentence_ids` and so on."""
-        return Strings.stored(self.arrays, name)
+        if name not in self._strings:
+            self._strings[name] = Strings.stored(self.arrays, name)
+        return self._strings[name]
 
     def texts(self, column: str, positions: Array) -> list[str]:
         """The `forms`, `spellings`, `xpos` or `features` of words."""
@@ -104,6 +110,11 @@ class Shard:
         given = self.strings("sentence_ids")[sentence]
         return given or f"{self.document(sentence)['file']}:{self.arrays['line'][sentence]}"
 
+    def anchor(self, sentence: int) -> str:
+        """A name for the sentence that outlives its corpus: its words' hash, and its occurrence."""
+        repeat = 0 if self.repeats is None else self.repeats[sentence]
+        return f"{self.arrays['digest'][sentence]:016x}.{repeat}"
+
     def document(self, sentence: int) -> dict[str, str]:
         return self.documents[self.arrays["document"][sentence]]
 
@@ -136,3 +147,21 @@ class Shard:
             features.strip("_"),
             int(arrays["type.count"][index]),
         )
+
+
+def repeats_in(shards: Sequence[Shard]) -> Array:
+    """For each sentence of a corpus, how many identical ones come before it."""
+    digests = np.concatenate([shard.arrays["digest"] for shard in shards])
+    order = np.argsort(digests, kind="stable")
+    repeats = np.empty(len(digests), np.int64)
+    repeats[order] = np.arange(len(digests)) - digests[order].searchsorted(digests[order])
+    return repeats.astype(np.min_scalar_type(int(repeats.max(initial=0))))
+
+
+def open_corpus(folder: Path, name: str, files: Sequence[str]) -> list[Shard]:
+    shards = [Shard.open(folder / file) for file in files]
+    repeats = load_arrays(folder / "repeats.arrays")[0]["repeats"]
+    for shard in shards:
+        shard.corpus = name
+        shard.repeats, repeats = np.split(repeats, [len(shard.starts) - 1])
+    return shards

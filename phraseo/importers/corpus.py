@@ -13,7 +13,7 @@ from phraseo.corpus.building import build_shard
 from phraseo.corpus.chunks import Chunk, Piece, chunks
 from phraseo.corpus.conllu import parse
 from phraseo.corpus.counts import PairCounts, count_pairs
-from phraseo.corpus.shard import Shard
+from phraseo.corpus.shard import Shard, repeats_in
 from phraseo.corpus.workers import map_shards
 from phraseo.errors import InputError
 from phraseo.model.language import language
@@ -56,6 +56,7 @@ def store_corpus(
     }
     if not read["words"]:
         raise InputError("The files hold no sentence that can be read.")
+    save_arrays(folder / "repeats.arrays", {"repeats": repeats_in(shards)}, {})
     main = RELATIONS[: RELATIONS.index(ADJECTIVE_NOUN) + 1]
     read |= {f"{relation} pairs": counts[relation].total for relation in main}
     del counts

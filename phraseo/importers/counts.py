@@ -15,8 +15,9 @@ from phraseo.model.language import Language
 from phraseo.model.text import key
 from phraseo.progress import track
 
+ADJECTIVE = {"adjective", "adj"}
 COLUMNS = {
-    "head": ("verb", "v", "word1", "w1", "lemma1", "l1", "adjective", "adj"),
+    "head": ("verb", "v", "word1", "w1", "lemma1", "l1", *ADJECTIVE),
     "dependent": ("noun", "n", "object", "obj", "word2", "w2", "lemma2", "l2", "particle"),
     "count": ("frequency", "freq", "f", "counts", "pair_frequency"),
     "pattern": (),
@@ -65,17 +66,15 @@ def _pattern_codes(relation: str, language: Language) -> dict[str, int]:
 def _pair(row: Row, relation: str | None) -> tuple[str, str, str]:
     head, dependent = key(row["head"]), key(f"{row['preposition']} {row['dependent']}")
     dependent = "" if dependent == "-" and row["relation"] == patterns.VERB_REFLEXIVE else dependent
-    kind = row["relation"] or relation
-    if not kind and row.headings.get("head") in ("adjective", "adj"):
-        return patterns.ADJECTIVE_NOUN, dependent, head
-    if not kind:
-        kind = patterns.VERB_PREPOSITION_NOUN if row["preposition"] else patterns.VERB_OBJECT
-        kind = patterns.VERB_PARTICLE if row.headings.get("dependent") == "particle" else kind
+    headings = set(row.headings)
+    kind = row["relation"] or relation or patterns.VERB_OBJECT
+    if not (row["relation"] or relation):
+        kind = patterns.VERB_PREPOSITION_NOUN if row["preposition"] else kind
+        kind = patterns.VERB_PARTICLE if "particle" in headings else kind
+        kind = patterns.ADJECTIVE_NOUN if headings & ADJECTIVE else kind
     if kind not in patterns.RELATIONS:
         kind = one_of(kind.replace("_", "-"), patterns.RELATIONS, "relation")
-    if kind == patterns.ADJECTIVE_NOUN and row.headings.get("head") in ("adjective", "adj"):
-        return kind, dependent, head
-    return kind, head, dependent
+    return (kind, dependent, head) if headings & ADJECTIVE else (kind, head, dependent)
 
 
 def _count(row: Row) -> int:

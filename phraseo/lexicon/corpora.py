@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from phraseo.arrays import load_arrays, save_arrays
 from phraseo.corpus.counts import PairCounts
-from phraseo.corpus.shard import Shard
+from phraseo.corpus.shard import Shard, open_corpus
 from phraseo.files import PathLike, checksum, existing, gather, stem
 from phraseo.lexicon.sources import Sources, Staging
 from phraseo.lexicon.store import Stored
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 CONLLU_SUFFIXES = (".conllu", ".cupt", ".conll", ".conllup")
 TABLE_SUFFIXES = (".tsv", ".csv", ".txt", ".xlsx")
+USUAL_SHARE = 0.03
 SAMPLED_SHARDS = 8
 """This many shards, evenly spread, say how a word is inflected and tagged."""
 
@@ -155,7 +156,7 @@ class Corpora(Sources):
         return self._remember(
             ("shards", source.name),
             source.id,
-            lambda: [Shard.open(folder / name) for name in source.details["shards"]],
+            lambda: open_corpus(folder, source.name, source.details["shards"]),
         )
 
     def _counted(self, language: str, *kinds: str) -> list[Source]:
@@ -209,6 +210,12 @@ class Vocabulary:
         self._shards = shards[:: -(-len(shards) // SAMPLED_SHARDS) or 1]
         self.readings = lru_cache(1 << 16)(self._readings)
         self.inflections = lru_cache(1 << 12)(self._inflections)
+
+    def usual_lemmas(self, form: str) -> list[str]:
+        """The lemmas that a form is given often enough not to be slips of the tagger."""
+        readings = self.readings(form)
+        least = USUAL_SHARE * sum(reading.count for reading in readings)
+        return [reading.lemma for reading in readings if reading.count >= least]
 
     def _readings(self, form: str) -> list[Reading]:
         found = ((form, reading) for shard in self._shards for reading in shard.readings(form))

@@ -1,0 +1,93 @@
+"""The options that choose among an expression's uses, and the printing of concordance lines."""
+
+import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from phraseo.commands.options import Format
+from phraseo.commands.output import console, print_rows
+from phraseo.exporters.rows import as_row, cell_text
+from phraseo.model.lines import LEVELS, Match
+
+if TYPE_CHECKING:
+    from rich.text import Text
+
+LevelOption = Annotated[
+    str | None,
+    typer.Option(
+        "--level", help=f"Every match at this level or a stricter one: {', '.join(LEVELS)}."
+    ),
+]
+Where = Annotated[
+    list[str] | None,
+    typer.Option("--where", help="A condition: passive, determiner=definite, adjectives!=whole."),
+]
+Corpus = Annotated[list[str] | None, typer.Option("--corpus", help="A corpus, or a file in one.")]
+Document = Annotated[
+    list[str] | None, typer.Option("--document", help="A condition on metadata: genre=fiction.")
+]
+LabelOption = Annotated[
+    str | None, typer.Option("--label", help="Lines with this label; or any, none, disputed.")
+]
+UsageOption = Annotated[
+    str | None, typer.Option("--usage", help="Lines predicted to be literal, or idiomatic.")
+]
+Pair = Annotated[
+    bool, typer.Option("--pair", help="The plain lemma pair, whatever the entry says.")
+]
+SIDE = 45
+_OPTIONAL = ("predicted", "confidence", "before", "after", "nodes")
+
+
+def marked(line: Match, start: int = 0, stop: int | None = None) -> "Text":
+    """Part of a line, with its matched words in bold on a terminal and in brackets elsewhere."""
+    from rich.text import Text
+
+    stop = len(line.text) if stop is None else stop
+    text, at = Text(), start
+    for first, last in line.spans:
+        if start <= first and last <= stop:
+            word = cell_text(line.text[first:last])
+            text.append(cell_text(line.text[at:first]))
+            text.append(word if sys.stdout.isatty() else f"[{word}]", "bold cyan")
+            at = last
+    return text.append(cell_text(line.text[at:stop]))
+
+
+def print_lines(lines: Sequence[Match], format: Format, empty: str) -> None:
+    if format is not Format.table or not lines:
+        unused = [name for name in _OPTIONAL if not any(getattr(line, name) for line in lines)]
+        unused += [] if format is Format.json else ["spans"]
+        rows = [{k: v for k, v in as_row(line).items() if k not in unused} for line in lines]
+        print_rows(rows, format, empty=empty)
+        return
+    from rich.text import Text
+
+    screen = console()
+    notes = [", ".join(filter(None, (line.level, *line.form, _verdicts(line)))) for line in lines]
+    ids = [cell_text(line.sentence_id) for line in lines]
+    if any(line.before or line.after for line in lines):
+        for line, name, note in zip(lines, ids, notes, strict=True):
+            screen.print(Text(f"{name}  {note}", "dim"))
+            screen.print(cell_text(line.before), marked(line), cell_text(line.after), end="\n\n")
+        return
+    id_width = max(map(len, ids))
+    side = max(min(SIDE, (screen.width - id_width - max(map(len, notes)) - 24) // 2), 12)
+    rows_out = []
+    for line, name, note in zip(lines, ids, notes, strict=True):
+        left = cell_text(line.left)
+        rest = marked(line, len(line.left))
+        rest.truncate(side + 20, overflow="ellipsis", pad=True)
+        left = left.rjust(side) if len(left) <= side else f"…{left[1 - side :]}"
+        rows_out.append(
+            Text.assemble((name.ljust(id_width), "dim"), "  ", left, rest, "  ", (note, "dim"))
+        )
+    screen.print(Text("\n").join(rows_out), soft_wrap=True)
+
+
+def _verdicts(line: Match) -> str:
+    said = [f"labelled {line.label}"] if line.label else []
+    said += [f"predicted {line.predicted} ({line.confidence:.0%})"] if line.predicted else []
+    return ", ".join(said)

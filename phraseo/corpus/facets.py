@@ -1,0 +1,331 @@
+"""Everything that lines can be filtered, grouped and profiled by: dimensions, slots and gaps."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from phraseo.arrays import Array, spread
+from phraseo.corpus.family import Family
+from phraseo.corpus.lines import written
+from phraseo.corpus.matcher import Matches
+from phraseo.corpus.observation import Uses, possessors
+from phraseo.corpus.pairs import patterns_of
+from phraseo.corpus.roles import NOUNS, TAG, UPOS, Role, among, bits
+from phraseo.corpus.templates import Template
+from phraseo.corpus.traits import Trait, code
+from phraseo.errors import InputError, one_of
+from phraseo.model import patterns
+from phraseo.model.dimensions import DIMENSIONS, SHORTHANDS
+from phraseo.model.entry import Constraint, Entry
+from phraseo.model.language import language
+from phraseo.model.notation import component_named
+from phraseo.model.shapes import NOUN_TAGS, shape_of
+from phraseo.model.text import key
+
+NONE = "(none)"
+
+
+def _first(family: Family, *roles: int) -> Array:
+    return family.first(family.being(*roles))
+
+
+def _preposition(uses: Uses) -> Array:
+    """The preposition of the first phrase that follows, on the head or on the noun."""
+    found = np.full(len(uses.head), -1)
+    for family in (uses.of_head, uses.of_noun):
+        after = family.children > np.maximum(uses.head, uses.noun)[family.owners]
+        phrase = family.first(family.being(Role.OBLIQUE) & after)
+        case = _first(Family(uses.shard, np.maximum(phrase, 0), uses.words), Role.CASE)
+        found = np.where((phrase >= 0) & (case >= 0), case, found)
+    return found
+
+
+def _oblique(uses: Uses) -> Array:
+    """The object of one of the expression's own prepositions, where that is an open slot."""
+    shard, words = uses.shard, uses.words
+    heads = shard.heads(words)
+    foreign = (heads[:, :, None] != words[:, None, :]).all(axis=2)
+    return np.where((words >= 0) & (shard.roles(words) == Role.CASE) & foreign, heads, -1).max(
+        axis=1
+    )
+
+
+SLOTS: dict[str, Callable[[Uses], Array]] = {
+    "subjects": lambda uses: _first(uses.of_head, Role.SUBJECT, Role.AGENT),
+    "objects": lambda uses: _first(uses.of_head, Role.OBJECT, Role.INDIRECT),
+    "obliques": _oblique,
+    "possessors": lambda uses: uses.of_noun.first(possessors(uses.of_noun)),
+    "determiners": lambda uses: uses.of_noun.last(uses.of_noun.being(Role.DETERMINER)),
+    "adjectives": lambda uses: uses.of_noun.last(uses.of_noun.being(Role.ADJECTIVE, Role.COMPOUND)),
+    "adverbs": lambda uses: uses.of_head.last(
+        uses.of_head.being(Role.ADVERB) & ~uses.of_head.marked(Trait.NEGATIVE | Trait.WH)
+    ),
+    "prepositions": _preposition,
+}
+NOUN_SLOTS = ("possessors", "determiners", "adjectives")
+WHOLE = (
+    "pattern",
+    "wording",
+    "gap",
+    "gap-tags",
+    "sequence",
+    "form",
+    "lemma",
+    "corpus",
+    "file",
+    "document",
+)
+OBSERVED = [name for name, dimension in DIMENSIONS.items() if dimension.observable]
+
+_FORMS = (
+    ("passive", "voice", "passive"),
+    ("relative", "displacement", "relative"),
+    ("participle", "displacement", "participle"),
+    ("fronted", "displacement", "fronted"),
+    ("modified", "adjective", "yes"),
+    ("negated", "polarity", "negative"),
+    ("question", "polarity", "question"),
+    ("coordinated", "coordination", "yes"),
+    ("split", "particle", "split"),
+)
+
+
+@dataclass(frozen=True)
+class Facet:
+    """A dimension, a slot or another property of a use, perhaps of one component."""
+
+    name: str
+    component: int | None = None
+
+
+class Facets:
+    """Reads facets off the matches of one expression. Those of a bare pair have no template."""
+
+    def __init__(self, entry: Entry, template: Template | None) -> None:
+        self.entry, self.template, self.shape = entry, template, shape_of(entry)
+        parts = entry.components
+        if template is None:
+            self.noun = next((i for i, part in enumerate(parts) if part.upos in NOUN_TAGS), None)
+        else:
+            nominal = (
+                template.nodes and parts[template.nodes[template.noun].component].upos in NOUN_TAGS
+            )
+            self.noun = template.nodes[template.noun].component if nominal else None
+
+    def dimensions(self) -> list[Facet]:
+        """The dimensions that apply to this expression; a noun's, for each of its nouns."""
+        parts, root = self.entry.components, self.entry.root
+        verbal = root is not None and parts[root].upos not in NOUN_TAGS
+        nodes = self.template.nodes if self.template else ()
+        relation = self.shape.relation if self.shape else None
+        applies = {
+            "order": root is not None and self.noun is not None,
+            "displacement": verbal and self.noun is not None,
+            "coordination": self.noun is not None,
+            "particle": any(part.relation == "compound:prt" for part in parts),
+            "substitution": any(part.alternatives for part in parts) and bool(nodes),
+            "voice": verbal and relation != patterns.VERB_REFLEXIVE,
+        }
+        default = {"head": verbal, "noun": self.noun is not None, "expression": False}
+        found = [
+            Facet(name) for name in OBSERVED if applies.get(name, default[DIMENSIONS[name].about])
+        ]
+        return found + [
+            Facet(name, node.component)
+            for node in nodes
+            if parts[node.component].upos in NOUN_TAGS and node.component != self.noun
+            for name in OBSERVED
+            if DIMENSIONS[name].about == "noun"
+        ]
+
+    def slots(self) -> list[Facet]:
+        root = self.entry.root
+        verbal = root is not None and self.entry.components[root].upos not in NOUN_TAGS
+        nominal = self.noun is not None
+        return [Facet(name) for name in SLOTS if (nominal if name in NOUN_SLOTS else verbal)]
+
+    def parse(self, text: str) -> Facet:
+        """Read `voice`, `beans:adjectives` or `document.genre`."""
+        if text.startswith("document."):
+            return Facet(text)
+        word, _, name = text.rpartition(":")
+        if not word and name.strip().lower() not in (*OBSERVED, *SLOTS, *WHOLE, *_SINGULARS):
+            named = [
+                i
+                for i, part in enumerate(self.entry.components)
+                if key(name) in (key(part.form), part.lemma)
+            ]
+            if named:
+                return Facet("form", named[0])
+        name = one_of(
+            _SINGULARS.get(name.strip().lower(), name),
+            (*OBSERVED, *SLOTS, *WHOLE),
+            "feature or slot",
+        )
+        return Facet(name, component_named(self.entry, word) if word else None)
+
+    def condition(self, text: str) -> Callable[[Matches], Array]:
+        """Read `passive`, `determiner=definite,none` or `adjectives!=whole`."""
+        name, equals, value = text.partition("=")
+        negated = name.endswith("!")
+        if not equals:
+            word, colon, short = text.rpartition(":")
+            dimension, value = SHORTHANDS[
+                one_of(short, SHORTHANDS, "feature (or write NAME=VALUE)")
+            ]
+            name = word + colon + dimension
+        facet = self.parse(name.removesuffix("!"))
+        wanted = [key(value)]
+        if facet.name in DIMENSIONS:
+            known = DIMENSIONS[facet.name].values
+            wanted = [one_of(each, known, f"value of {facet.name}") for each in value.split(",")]
+        elif facet.name == "pattern" and self.shape:
+            names = patterns.pattern_names(self.shape.relation, language(self.entry.language))
+            wanted = [one_of(value, names, "pattern")]
+
+        def test(matches: Matches) -> Array:
+            return (
+                np.array([key(each) in wanted for each in self.values(matches, facet)], bool)
+                ^ negated
+            )
+
+        return test
+
+    def title(self, facet: Facet) -> str:
+        """What `parse` reads."""
+        if facet.component is None:
+            return facet.name
+        form = self.entry.components[facet.component].form
+        unique = [part.form for part in self.entry.components].count(form) == 1 and form.isalpha()
+        return f"{form if unique else facet.component + 1}:{facet.name}"
+
+    def codes(self, matches: Matches, facet: Facet) -> Array:
+        """Indexes into a dimension's values."""
+        if facet.name != "substitution":
+            return self._uses(matches, facet).values(facet.name)
+        shard, replaced = matches.shard, np.zeros(len(matches), bool)
+        for place, node in enumerate(self.template.nodes if self.template else ()):
+            others = shard.lemmas.find_all(self.entry.components[node.component].alternatives)
+            replaced |= np.isin(shard.lemma[matches.words[:, place]], others)
+        return replaced.astype(np.uint8)
+
+    def values(self, matches: Matches, facet: Facet) -> list[str]:
+        shard, name = matches.shard, facet.name
+        if name in DIMENSIONS:
+            return [DIMENSIONS[name].values[index] for index in self.codes(matches, facet).tolist()]
+        if name in SLOTS:
+            return self._words(matches, SLOTS[name](self._uses(matches, facet)))
+        if name in ("form", "lemma"):
+            return self._words(matches, self._word(matches, facet), inflected=name == "form")
+        if name == "pattern":
+            if not self.shape:
+                raise InputError(f"'{self.entry.form}' is not of a shape that has patterns.")
+            names = patterns.pattern_names(self.shape.relation, language(shard.language))
+            return [
+                names[index] for index in patterns_of(self.shape.relation, matches.uses).tolist()
+            ]
+        if name == "corpus":
+            return [shard.corpus] * len(matches)
+        if name in ("wording", "gap", "gap-tags", "sequence"):
+            return _surface(matches, name)
+        field = {"file": "file", "document": "id"}.get(name, name.removeprefix("document."))
+        documents = shard.arrays["document"][shard.sentences(matches.head)].tolist()
+        return [shard.documents[index].get(field, NONE) for index in documents]
+
+    def forms(self, matches: Matches) -> list[tuple[str, ...]]:
+        """What sets each use apart from the plain form."""
+        applying = {facet.name for facet in self.dimensions()}
+        marks = [
+            (name, (matches.uses.values(dimension) == code(dimension, value)).tolist())
+            for name, dimension, value in _FORMS
+            if dimension in applying
+        ]
+        return [tuple(name for name, holds in marks if holds[row]) for row in range(len(matches))]
+
+    def breaking(self, matches: Matches, constraint: Constraint) -> Array:
+        """Which matches break a stated constraint. Of several required values, any one will do."""
+        dimension = constraint.dimension
+        if constraint.strength not in ("required", "forbidden") or dimension not in OBSERVED:
+            return np.zeros(len(matches), bool)
+        codes = self.codes(matches, Facet(dimension, constraint.component))
+        if constraint.strength == "forbidden":
+            return codes == code(dimension, constraint.value)  # type: ignore[no-any-return]
+        met = [
+            other.value
+            for other in self.entry.constraints
+            if (other.dimension, other.component, other.strength)
+            == (dimension, constraint.component, "required")
+        ]
+        met += ["question"] if "negative" in met else []
+        return ~np.isin(codes, [code(dimension, value) for value in met])
+
+    def near_misses(self, matches: Matches) -> Array:
+        broken = np.zeros(len(matches), bool)
+        for constraint in self.entry.constraints:
+            broken |= self.breaking(matches, constraint)
+        return broken
+
+    def _node(self, facet: Facet) -> int | None:
+        return self.template.node_of(facet.component) if self.template else None
+
+    def _uses(self, matches: Matches, facet: Facet) -> Uses:
+        node = self._node(facet)
+        return matches.uses if node is None else matches.uses_of(node)
+
+    def _word(self, matches: Matches, facet: Facet) -> Array:
+        if (node := self._node(facet)) is not None:
+            return matches.words[:, node]
+        if facet.component in (None, self.entry.root):
+            return matches.head
+        if self.template:
+            raise InputError("That word is not a fixed one. Try 'determiners' or 'possessors'.")
+        return matches.dependent
+
+    def _words(self, matches: Matches, words: Array, inflected: bool = False) -> list[str]:
+        """Lemmas; but forms for pronouns and determiners, whose lemmas treebanks disagree on."""
+        shard = matches.shard
+        lemmas, forms = shard.lemmas.take(shard.lemma[words]), shard.texts("forms", words)
+        as_form = (among(shard.tags(words), bits(TAG["PRON"], TAG["DET"])) | inflected).tolist()
+        chosen = zip(words.tolist(), lemmas, forms, as_form, strict=True)
+        return [
+            NONE if at < 0 else key(form) if plain else lemma for at, lemma, form, plain in chosen
+        ]
+
+
+_SINGULARS = {
+    "subject": "subjects",
+    "object": "objects",
+    "oblique": "obliques",
+    "preposition": "prepositions",
+}
+
+
+def gap_words(matches: Matches) -> tuple[Array, Array]:
+    """The words between the first and last of each match that are not its own: row and position."""
+    rows, words = spread(matches.first, matches.words.max(axis=1))
+    foreign = (matches.words[rows] != words[:, None]).all(axis=1)
+    return rows[foreign], words[foreign]
+
+
+def _surface(matches: Matches, name: str) -> list[str]:
+    shard = matches.shard
+    if name == "sequence":
+        orders = np.sort(np.where(matches.words < 0, shard.size, matches.words), axis=1).tolist()
+        return [
+            " ".join(shard.lemmas[shard.lemma[at]] for at in row if at < shard.size)
+            for row in orders
+        ]
+    if name == "wording":
+        extents = zip(matches.first.tolist(), matches.words.max(axis=1).tolist(), strict=True)
+        return [key(written(shard, first, last + 1)[0]) for first, last in extents]
+    rows, words = gap_words(matches)
+    texts = (
+        shard.texts("forms", words)
+        if name == "gap"
+        else [UPOS[tag] for tag in shard.tags(words).tolist()]
+    )
+    gaps: list[list[str]] = [[] for _ in range(len(matches))]
+    for row, text in zip(rows.tolist(), texts, strict=True):
+        gaps[row].append(text.lower() if name == "gap" else text)
+    return [" ".join(gap) or NONE for gap in gaps]

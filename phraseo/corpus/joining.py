@@ -1,0 +1,50 @@
+"""The core of the matcher: binding one more node of a pattern to words of the same sentence.
+
+A *binding* is a row of positions, one for each node. Entries, variants and tree queries all
+grow their bindings here, from the rarest word outwards, and then test them as arrays.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from phraseo.arrays import Array, spread
+from phraseo.corpus.shard import Shard
+
+ANY_WORD = -1
+
+
+class Candidates:
+    """The positions at which each of many sets of words stands in a shard."""
+
+    def __init__(self, shard: Shard, sets: Array, positions: Array) -> None:
+        self.shard = shard
+        self._keys = np.sort(sets.astype(np.int64) << 32 | positions)
+
+    @classmethod
+    def of_lemmas(cls, shard: Shard, sets: Array, lemmas: Array) -> "Candidates":
+        """`lemmas[i]`, an index into the shard's lemmas, is a member of the set `sets[i]`."""
+        starts = shard.arrays["posting_starts"]
+        owners, slots = spread(starts[lemmas], starts[lemmas + 1])
+        return cls(shard, sets[owners], shard.arrays["postings"][slots])
+
+    @classmethod
+    def of_positions(cls, shard: Shard, sets: Sequence[Array]) -> "Candidates":
+        numbers = np.arange(len(sets)).repeat([len(each) for each in sets])
+        return cls(shard, numbers, np.concatenate(sets))
+
+    def within(self, sets: Array, starts: Array | int, stops: Array | int) -> tuple[Array, Array]:
+        """For each row, every word of its set from `starts` up to `stops`: the row and the word."""
+        base, free = sets.astype(np.int64) << 32, sets == ANY_WORD
+        first, last = self._keys.searchsorted(base + starts), self._keys.searchsorted(base + stops)
+        if not free.any():
+            rows, slots = spread(first, last)
+            return rows, self._keys[slots] & 0xFFFFFFFF
+        rows, words = spread(np.where(free, starts, first), np.where(free, stops, last))
+        words[~free[rows]] = self._keys[words[~free[rows]]] & 0xFFFFFFFF
+        return rows, words
+
+
+def sentence_bounds(shard: Shard, positions: Array) -> tuple[Array, Array]:
+    following = shard.starts.searchsorted(positions, "right")
+    return shard.starts[following - 1], shard.starts[following]

@@ -1,0 +1,278 @@
+"""An expression's matches in the corpora, and the choice among them that a count stands for."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from sqlalchemy import bindparam, select
+
+from phraseo.arrays import Array
+from phraseo.corpus.facets import Facets
+from phraseo.corpus.matcher import Level, Matches, displaced, match
+from phraseo.corpus.pairs import find_pairs
+from phraseo.corpus.shard import Shard
+from phraseo.corpus.templates import Batch, Template, template_of
+from phraseo.errors import InputError, NotFoundError, one_of, suggestion
+from phraseo.lexicon.editing import Editing
+from phraseo.lexicon.entries import AmbiguousError
+from phraseo.model.entry import Entry
+from phraseo.model.lines import DISPUTED, LABEL_SYNONYMS, LABELS, LEVELS, NOT_USES, Selection
+from phraseo.model.shapes import shape_of
+from phraseo.model.text import key
+from phraseo.schema.annotations import annotations
+from phraseo.schema.database import batches
+
+MANY_ENTRIES = 200
+"""For more expressions than this, matching the whole lexicon is quicker than finding rivals."""
+Verdicts = dict[str, str]
+"""For each labelled line, the adjudicated label, or the one that all gave, or `DISPUTED`."""
+
+
+@dataclass(frozen=True)
+class Found:
+    """The chosen matches of one expression, shard by shard."""
+
+    facets: Facets
+    parts: list[Matches]
+    verdicts: Verdicts
+
+    def __len__(self) -> int:
+        return sum(map(len, self.parts))
+
+    @property
+    def entry(self) -> Entry:
+        return self.facets.entry
+
+    def labels(self, matches: Matches) -> list[str | None]:
+        return labels_of(matches, self.verdicts)
+
+
+def is_pair(entry: Entry) -> bool:
+    """Whether this stands for a plain lemma pair, and not for an entry or a wording."""
+    shape = shape_of(entry)
+    return entry.bare and not entry.id and shape is not None and shape.plain
+
+
+def line_id(shard: Shard, sentence: int, words: Iterable[int]) -> str:
+    start = int(shard.starts[sentence])
+    return f"{shard.anchor(sentence)}:{'-'.join(str(at - start + 1) for at in sorted(words) if at >= 0)}"
+
+
+def labels_of(matches: Matches, verdicts: Verdicts) -> list[str | None]:
+    """A label holds for the match that shares most of its words, so it outlives an entry's edits."""
+    labels: list[str | None] = [None] * len(matches)
+    if not verdicts:
+        return labels
+    by_sentence = defaultdict(list)
+    for line, label in verdicts.items():
+        anchor, _, words = line.partition(":")
+        by_sentence[anchor].append((set(words.split("-")), label))
+    shard = matches.shard
+    sentences = shard.sentences(matches.head)
+    digests = np.array([int(anchor[:16], 16) for anchor in by_sentence], np.uint64)
+    for row in np.flatnonzero(np.isin(shard.arrays["digest"][sentences], digests)).tolist():
+        anchor, _, words = line_id(shard, sentences[row], matches.words[row].tolist()).partition(
+            ":"
+        )
+        own = set(words.split("-"))
+        for theirs, label in by_sentence.get(anchor, ()):
+            if 2 * len(own & theirs) > min(len(own), len(theirs)):
+                labels[row] = label
+    return labels
+
+
+class Evidence(Editing):
+    def resolve(self, expression: str | Entry, language: str | None = None) -> Entry:
+        """The entry that an expression means, or else its analysis, which has no id."""
+        return self.resolve_all([expression], language)[0]
+
+    def resolve_all(
+        self, expressions: Iterable[str | Entry], language: str | None = None
+    ) -> list[Entry]:
+        """A bare lemma pair that fits no entry, or several, means the pair."""
+        given = list(expressions)
+        with self.database.reading():
+            fits = [
+                [each] if isinstance(each, Entry) else self.lookup(each, language) for each in given
+            ]
+            open_ones = [i for i, found in enumerate(fits) if len(found) != 1]
+            typed = (
+                self.analyse_all([str(given[i]) for i in open_ones], language) if open_ones else []
+            )
+        for index, analysed in zip(open_ones, typed, strict=True):
+            if fits[index] and not analysed.bare:
+                raise AmbiguousError(str(given[index]), fits[index])
+            fits[index] = [analysed]
+        return [found[0] for found in fits]
+
+    def _batch(self, entries: Sequence[Entry]) -> Batch:
+        """The templates of these expressions, followed by those of the entries that rival them."""
+        language = entries[0].language
+        lemmas_of = self._vocabulary(language).usual_lemmas
+        templates = [template_of(entry, lemmas_of) for entry in entries]
+        if len(entries) > MANY_ENTRIES:
+            rivals = self.entries(language=language)
+        else:
+            words = {
+                frozenset(node.lemma for node in each.nodes) for each in templates if each.nodes
+            }
+            rivals = self.entries(
+                {i for each in words for i in self.entry_ids_with(each, language)}
+            )
+        own = {entry.id for entry in entries}
+        templates += [
+            template_of(rival, lemmas_of)
+            for rival in rivals
+            if rival.id not in own and rival.status != "rejected"
+        ]
+        stored = [bool(entry.id) and entry.status != "rejected" for entry in entries]
+        return Batch(templates, stored + [True] * (len(templates) - len(entries)))
+
+    def _counted_matches(self, entries: Sequence[Entry], batch: Batch) -> Iterator[Matches]:
+        """For each shard, the lines that `find` gives by default, of many expressions at once."""
+        verdicts = self._given_labels(entry.id for entry in entries)
+        labelled = [index for index, entry in enumerate(entries) if entry.id in verdicts]
+        for shard in self._shards(entries[0].language):
+            if (matches := match(shard, batch)) is None:
+                continue
+            kept = ~displaced(matches, batch) & (matches.template < len(entries))
+            for index in labelled:
+                rows = np.arange(*matches.template.searchsorted([index, index + 1]))
+                labels = labels_of(matches[rows], verdicts[entries[index].id])
+                kept[rows] &= np.array([label not in NOT_USES for label in labels], bool)
+            yield matches[kept]
+
+    def _found(self, entry: Entry, selection: Selection | None = None) -> Found:
+        selection = selection or Selection()
+        level = (
+            Level(LEVELS.index(one_of(selection.level, LEVELS, "level")))
+            if selection.level
+            else None
+        )
+        loose = level is not None and level > Level.TREE
+        with self.database.reading():
+            shards = self._chosen_shards(entry.language, selection.corpus)
+            if selection.pair or (is_pair(entry) and not loose):
+                found = Found(Facets(entry, None), list(_pair_matches(entry, shards)), {})
+            else:
+                batch = self._kept_batch(entry)
+                parts = list(_entry_matches(batch, shards, level))
+                verdicts = self._given_labels([entry.id]).get(entry.id, {})
+                found = Found(Facets(entry, batch.templates[0]), parts, verdicts)
+        return self._narrowed(found, selection, level)
+
+    def _kept_batch(self, entry: Entry) -> Batch:
+        inputs = (self.entries_version(), id(self._vocabulary(entry.language)), entry)
+        return self._remember(
+            ("batch", hash(entry.form) % 512), inputs, lambda: self._batch([entry])
+        )
+
+    def _narrowed(self, found: Found, selection: Selection, level: Level | None) -> Found:
+        facets = found.facets
+        documents = [f"document.{condition}" for condition in selection.document]
+        tests = [facets.condition(condition) for condition in (*selection.where, *documents)]
+        if selection.near_misses:
+            tests.append(facets.near_misses)
+        elif level == Level.CANONICAL:
+            tests.append(lambda matches: ~facets.near_misses(matches))
+        if selection.corpus:
+            tests.append(lambda matches: in_corpora(matches.shard, matches.head, selection.corpus))
+        if selection.label or (found.verdicts and (level or 0) <= Level.TREE):
+            wanted = _wanted_labels(selection.label)
+            tests.append(lambda m: np.array([each in wanted for each in found.labels(m)], bool))
+        for test in tests:
+            parts = (matches[test(matches)] for matches in found.parts if len(matches))
+            found = replace(found, parts=list(parts))
+        return replace(found, parts=[matches for matches in found.parts if len(matches)])
+
+    def _chosen_shards(self, language: str, names: Sequence[str]) -> list[Shard]:
+        """The shards that statistics come from, or those that hold the named corpora and files."""
+        if not names:
+            return self._shards(language)
+        sources = self.sources("corpus", language=language)
+        shards = [shard for source in sources for shard in self._corpus_shards(source)]
+        held = [{shard.corpus, *(each["file"] for each in shard.documents)} for shard in shards]
+        known = sorted(set().union(*held))
+        for name in names:
+            if name not in known:
+                raise NotFoundError(
+                    f"There is no corpus or file named '{name}'. {suggestion(name, known)}"
+                )
+        return [shard for shard, has in zip(shards, held, strict=True) if has.intersection(names)]
+
+    def _given_labels(self, entry_ids: Iterable[str]) -> dict[str, Verdicts]:
+        given: dict[str, dict[str, dict[bool, list[str]]]] = defaultdict(lambda: defaultdict(dict))
+        with self.database.reading() as connection:
+            for batch in batches(filter(None, entry_ids)):
+                for entry_id, line, label, adjudicated in connection.execute(
+                    _LABELS, {"ids": batch}
+                ):
+                    given[entry_id][line].setdefault(adjudicated, []).append(label)
+        return {
+            entry_id: {line: _verdict(labels) for line, labels in lines.items()}
+            for entry_id, lines in given.items()
+        }
+
+
+_LABELS = (
+    select(*annotations.c["entry_id", "line", "label", "adjudicated"])
+    .where(annotations.c.entry_id.in_(bindparam("ids", expanding=True)))
+    .where(annotations.c.current, annotations.c.label.is_not(None))
+    .order_by(annotations.c.id)
+)
+
+
+def _verdict(labels: dict[bool, list[str]]) -> str:
+    if True in labels:
+        return labels[True][-1]
+    return labels[False][0] if len(set(labels[False])) == 1 else DISPUTED
+
+
+def label_named(name: str, *others: str) -> str:
+    return one_of(LABEL_SYNONYMS.get(key(name), name), (*LABELS, *others), "label")
+
+
+def _wanted_labels(name: str | None) -> set[str | None]:
+    every: set[str | None] = {None, DISPUTED, *LABELS}
+    if name is None:
+        return every - set(NOT_USES)
+    label = label_named(name, "any", "none", DISPUTED)
+    return every if label == "any" else {None if label == "none" else label}
+
+
+def in_corpora(shard: Shard, positions: Array, names: Sequence[str]) -> Array:
+    named = np.array([shard.corpus in names or each["file"] in names for each in shard.documents])
+    return named[shard.arrays["document"][shard.sentences(positions)]]  # type: ignore[no-any-return]
+
+
+def _entry_matches(batch: Batch, shards: list[Shard], level: Level | None) -> Iterator[Matches]:
+    """The matches of a batch's first template."""
+    loose = level is not None and level > Level.TREE
+    for shard in shards:
+        if (matches := match(shard, batch, loose)) is None:
+            continue
+        kept = matches.template == 0
+        if level is not None:
+            kept &= matches.level <= max(level, Level.TREE)
+        if not loose:
+            kept &= ~displaced(matches, batch)
+        yield matches if kept.all() else matches[kept]
+
+
+def _pair_matches(entry: Entry, shards: list[Shard]) -> Iterator[Matches]:
+    shape = shape_of(entry)
+    if shape is None or not shape.plain:
+        raise InputError(f"'{entry.form}' is not a plain pair of words; leave out --pair.")
+    head, dependent = shape.units(entry)
+    for shard in shards:
+        lemma = entry.components[shape.head[0]].lemma
+        heads = np.union1d(shard.occurrences(lemma), shard.occurrences(dependent + lemma))
+        pairs = find_pairs(
+            shard, shape.relation, heads
+        )  # a separated verb is under its whole lemma
+        chosen = np.ones(len(pairs.uses.head), bool)
+        for (indexes, names), wanted in ((pairs.heads(), head), (pairs.dependents(), dependent)):
+            chosen &= np.array([name == wanted for name in names], bool)[indexes]
+        matches = Matches.of_uses(pairs.uses)[chosen]
+        yield matches[np.argsort(matches.first, kind="stable")]
