@@ -1,9 +1,7 @@
 """Tables of uses: id, expression, label, and a text with the expression's words in <b>."""
 
 import re
-from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 
 from phraseo.errors import InputError, suggestion
@@ -56,14 +54,21 @@ def read_predictions(path: PathLike, encoding: str | None = None) -> dict[str, l
     return predictions
 
 
-def _rows(file: Path, encoding: str | None) -> Iterator[Row]:
+def _rows(file: Path, encoding: str | None) -> list[Row]:
     if suffix(file) != ".xlsx" and _is_bare(file, encoding):
-        for line, text in enumerate(read_lines(file, encoding), 1):
-            if text.strip():
-                yield _by_position(file, line, [cell.strip() for cell in text.split("\t")])
-        return
-    for row in read_table(file, COLUMNS, encoding=encoding):
-        yield _by_position(file, row.line, list(row.cells.values())) if "#2" in row.cells else row
+        lines = enumerate(read_lines(file, encoding), 1)
+        bare = [(line, [*map(str.strip, text.split("\t"))]) for line, text in lines if text.strip()]
+    else:
+        rows = list(read_table(file, COLUMNS, encoding=encoding))
+        if not rows or "#2" not in rows[0].cells:
+            return rows
+        bare = [(row.line, list(row.cells.values())) for row in rows]
+    names = _layout(bare[0][1])
+    for line, cells in bare:
+        if len(cells) < len(names) or any(cells[len(names) :]):
+            cause = f"expected {', '.join(names)} between tabs, but found {len(cells)} cells."
+            raise InputError.at(file, line, cause)
+    return [Row(file, line, dict(zip(names, cells, strict=False))) for line, cells in bare]
 
 
 def _is_bare(file: Path, encoding: str | None) -> bool:
@@ -73,21 +78,15 @@ def _is_bare(file: Path, encoding: str | None) -> bool:
     return sum(map(bool, cells)) > 1 and not set(cells) & set(EXPRESSION)
 
 
-def _by_position(file: Path, line: int, cells: list[str]) -> Row:
-    row = Row(file, line, {})
-    while len(cells) > 4 and not cells[-1]:
-        cells.pop()
-    if not 2 <= len(cells) <= 4:
-        raise row.error(
-            f"expected id, expression, label and text, but found {len(cells)} cells. "
-            "Separate them by tabs, or add a header."
-        )
-    names = ["id", "expression", "label", "text"]
-    if len(cells) == 2:
-        names = ["expression", "text"]
-    elif len(cells) == 3:
-        names.remove("id" if key(cells[1]) in (*LITERAL, *NOT_LITERAL) else "label")
-    return replace(row, cells=dict(zip(names, cells, strict=True)))
+def _layout(first: list[str]) -> list[str]:
+    """The columns of a table with no header, by the width of its first row."""
+    width = max(place for place, cell in enumerate(first, 1) if cell)
+    if width > 3:
+        return ["id", "expression", "label", "text"]
+    if width < 3:
+        return ["expression", "text"]
+    labelled = key(first[1]) in (*LITERAL, *NOT_LITERAL, *UNLABELLED)
+    return ["expression", "label", "text"] if labelled else ["id", "expression", "text"]
 
 
 def _literal(row: Row) -> bool | None:

@@ -178,6 +178,8 @@ class Usage(Spaces):
             raise InputError(
                 "No classifier with an encoder is in use. Run 'train --encoder' first."
             )
+        if stored and not encoder and Path(stored).is_absolute() and not Path(stored).is_dir():
+            raise NotFoundError(f"The encoder is no longer in {stored}. Name it with --encoder.")
         knowledge = self._needed(source) if source else self._knowledge(language)
         background = self._background(language, uses, knowledge, encoder or stored)
         passages = _passages(uses, background)

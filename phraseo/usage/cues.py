@@ -1,13 +1,19 @@
 """What the words of a passage show: its form, its neighbours and its context."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from os.path import commonprefix
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from operator import itemgetter
+
+from rapidfuzz.distance import Prefix
 
 from phraseo.usage.uses import Passage
 
 Cues = dict[str, float]
 LONGEST_GAP = 4
+PIECE = 4
+NEAR = 1.1
+"""The weight of a word that is six words away."""
 
 
 def form_cues(passage: Passage) -> Cues:
@@ -16,25 +22,30 @@ def form_cues(passage: Passage) -> Cues:
 
 
 def context_cues(passage: Passage) -> Cues:
-    """The other words, nearer ones weighing more, with their beginnings and endings."""
-    cues: Cues = {}
-    for position, weight in passage.context.items():
-        word, lemma = passage.words[position], passage.lemmas[position]
-        named = [f"word {word}", f"lemma {lemma}"]
-        if len(lemma) > 4:
-            named += [f"start {lemma[:4]}", f"end {lemma[-3:]}", f"end {word[-5:]}"]
-        for name in named:
-            cues[name] = max(weight, cues.get(name, 0))
-    return cues
+    """The other words and their pieces, which link inflections and compounds."""
+    return _nearest(passage, lambda i: _pieces(passage.words[i], passage.lemmas[i]))
+
+
+def near_cues(passage: Passage) -> Cues:
+    """The same for the nearest words, among which the subject and the object usually are."""
+    return {name: weight for name, weight in context_cues(passage).items() if weight > NEAR}
 
 
 def class_cues(passage: Passage, classes: Mapping[str, Sequence[str]]) -> Cues:
     """The wordnet classes of the other words, from the narrowest to the widest."""
-    cues: Cues = {}
-    for position, weight in passage.context.items():
-        for name in classes.get(passage.lemmas[position], ()):
-            cues[name] = max(weight, cues.get(name, 0))
-    return cues
+    return _nearest(passage, lambda i: classes.get(passage.lemmas[i], ()))
+
+
+def _nearest(passage: Passage, names: Callable[[int], Sequence[str]]) -> Cues:
+    """Each cue with the weight of the nearest word that has it."""
+    inwards = sorted(passage.context.items(), key=itemgetter(1))
+    return {name: weight for position, weight in inwards for name in names(position)}
+
+
+@lru_cache(1 << 16)
+def _pieces(word: str, lemma: str) -> list[str]:
+    edged = f"<{word[:40]}>"
+    return [edged, f"={lemma}", *(edged[i : i + PIECE] for i in range(len(edged) - PIECE + 1))]
 
 
 def wording_cues(passage: Passage) -> Cues:
@@ -57,7 +68,7 @@ def _departures(passage: Passage) -> Iterator[str]:
         word, part = passage.words[position], citation[number]
         role = "first" if number == 0 else "last" if number == len(citation) - 1 else "inner"
         if word != part:
-            stem = len(commonprefix([word, part]))
+            stem = Prefix.similarity(word, part)
             yield f"inflected {role}"
             yield f"inflected {role} {part[stem:][-2:]}>{word[stem:][-3:]}"
         if position and passage.text[passage.spans[position][0]].isupper():

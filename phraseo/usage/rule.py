@@ -12,10 +12,10 @@ from phraseo.usage.forms import Form, form_of, likeness, usual_forms
 from phraseo.usage.uses import Passage, Use, by_expression, read_passage
 
 # Log odds of a literal use, set on the verb-noun idioms of MAGPIE's training data.
-PRIOR = -1.2
-NOT_CANONICAL = 1.2
-RARE_FORM = 0.5
-GAP = 0.4
+PRIOR = -1.15
+NOT_CANONICAL = 1.0
+RARE_FORM = 0.7
+GAP = 0.5
 REPEATED = 1.0
 COHESION = 0.4
 

@@ -18,6 +18,8 @@ FOLDS = 5
 RIDGE_PENALTIES = np.array([0.5, 2.0, 8.0, 32.0, 128.0])
 OWN_PENALTIES = np.array([0.25, 1.0, 4.0])
 JUDGE_PENALTIES = (1.0, 10.0, 100.0)
+LEAST_SPREAD = 0.05
+"""Evidence that hardly varies in training is not magnified, as new uses may differ more."""
 LARGEST_KERNEL = 1000
 """An expression with more uses is fitted in parts, so that time and memory stay linear."""
 
@@ -73,19 +75,22 @@ def _ridge(matrix: Matrix, literal: Array, folds: Array, weights: Array) -> tupl
     fitted = np.zeros((FOLDS, len(RIDGE_PENALTIES), matrix.shape[1] + 1), np.float32)
     scores = np.zeros((len(literal), len(RIDGE_PENALTIES)))
     if folds.max() == FOLDS - 1:
-        targets = np.tile(literal[:, None].astype(np.float32), len(RIDGE_PENALTIES))
         for fold in range(FOLDS):
             kept = folds != fold
-            ridge = Ridge(RIDGE_PENALTIES, tol=1e-2).fit(matrix[kept], targets[kept], weights[kept])
+            # Centred in each fold, or the bias would betray how literal the fold left out is.
+            centred = literal[kept] - np.average(literal[kept], weights=weights[kept])
+            targets = np.tile(centred[:, None].astype(np.float32), len(RIDGE_PENALTIES))
+            ridge = Ridge(RIDGE_PENALTIES, tol=1e-2).fit(matrix[kept], targets, weights[kept])
             fitted[fold] = np.column_stack([ridge.coef_, ridge.intercept_])
             scores[~kept] = ridge.predict(matrix[~kept])
-    best = (weights @ (scores - literal[:, None]) ** 2).argmin()
+    departures = literal - np.average(literal, weights=weights)
+    best = (weights @ (scores - departures[:, None]) ** 2).argmin()
     return fitted[:, best], scores[:, best]
 
 
 def _judge(evidence: Array, literal: Array, folds: Array) -> tuple[Array, Array]:
     """A logistic judge at the best penalty, and its held-out probabilities."""
-    mean, scale = evidence.mean(axis=0), evidence.std(axis=0) + 1e-3
+    mean, scale = evidence.mean(axis=0), np.maximum(evidence.std(axis=0), LEAST_SPREAD)
     standard = (evidence - mean) / scale
 
     def fit(rows: Array, penalty: float) -> Array:

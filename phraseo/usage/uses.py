@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from os.path import commonprefix
 
 import numpy as np
+from rapidfuzz.distance import Prefix
 
 from phraseo.arrays import Array
 from phraseo.model.text import key
@@ -21,6 +21,7 @@ _WORD = re.compile(rf"{_LETTER}+|(?<={_LETTER})['’]{_LETTER}+|\S")
 CONTEXT_WORDS = 80
 """Words further than this from the expression are not read."""
 WIDEST_GAP = 25
+_resemblance = Prefix.normalized_similarity
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ class Passage:
 
         def fit(place: int) -> tuple[float, int]:
             part = self.citation[place]
-            return max(resemblance(part, word), resemblance(part, lemma)), -abs(place - expected)
+            return max(_resemblance(part, word), _resemblance(part, lemma)), -abs(place - expected)
 
         return max(range(len(self.citation)), key=fit)
 
@@ -115,15 +116,6 @@ def by_expression(passages: Sequence[Passage]) -> dict[str, Array]:
     return {expression: np.array(own) for expression, own in rows.items()}
 
 
-def resemblance(one: str, other: str) -> float:
-    """The share of the longer word that the two begin with.
-
-    >>> resemblance("bean", "beans")
-    0.8
-    """
-    return len(commonprefix([one, other])) / max(len(one), len(other))
-
-
 def _is_word(word: str) -> bool:
     return word.lstrip("'’")[:1].isalnum()
 
@@ -133,7 +125,9 @@ def _locate(parts: list[tuple[str, str]], words: list[str], lemmas: list[str]) -
     places = []
     for part, lemma in parts:
         same = [i for i, word in enumerate(words) if part == word or lemmas[i] in (part, lemma)]
-        places.append(same or [i for i, word in enumerate(words) if resemblance(part, word) >= 0.6])
+        places.append(
+            same or [i for i, word in enumerate(words) if _resemblance(part, word) >= 0.6]
+        )
     longest = max(range(len(parts)), key=lambda n: (bool(places[n]), len(parts[n][0])), default=0)
 
     def group(anchor: int) -> list[int]:

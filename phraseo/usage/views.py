@@ -8,20 +8,23 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from phraseo.arrays import Array, Strings
+from phraseo.errors import InputError
 from phraseo.progress import track
 from phraseo.usage.background import Background
 from phraseo.usage.cohesion import Bags, TextSpace, unit
-from phraseo.usage.cues import Cues, class_cues, context_cues, form_cues, wording_cues
+from phraseo.usage.cues import Cues, class_cues, context_cues, form_cues, near_cues, wording_cues
 from phraseo.usage.forms import form_of, likeness
-from phraseo.usage.uses import Passage
+from phraseo.usage.uses import Passage, Use, read_passage
 
 Matrix = csr_array | Array
 Learned = dict[str, Array]
 """A classifier's arrays, by name."""
-TOPICAL = ("context", "classes")
+TOPICAL = ("context", "near", "classes")
 """The views in which a rarer cue says more."""
+TOPIC_WEIGHT = 0.6
 ENCODER_PARTS = np.array([0.8, 0.5, 0.4], np.float32)
 """The weights of the marked words in context, of the context, and of the words alone."""
+PROBE = read_passage(Use("", "hold water", "Does it hold water?"), str.lower)
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,12 @@ def observe(
         learned |= made.words.arrays("texts") | {"vectors": made.vectors, "rarity": made.rarity}
     texts = TextSpace(Strings.stored(learned, "texts"), learned["vectors"], learned["rarity"])
     bags = Bags(passages, texts)
-    readers = {"form": form_cues, "context": context_cues, "wording": wording_cues}
+    readers = {
+        "form": form_cues,
+        "context": context_cues,
+        "near": near_cues,
+        "wording": wording_cues,
+    }
     if background.classes:
         classes = background.classes(bags.lemmas)
         readers["classes"] = lambda passage: class_cues(passage, classes)
@@ -57,9 +65,10 @@ def observe(
     for name, vectors in (("topic", texts), ("space", background.vectors)):
         if vectors:
             topics, cohesion = bags.read(vectors)
-            matrices[name] = _standard(name, topics, learned, learn)
+            matrices[name] = TOPIC_WEIGHT * _standard(name, topics, learned, learn)
             signals.append(cohesion)
     if background.encode:
+        _check_encoder(background.encode([PROBE]).ravel(), learned)
         parts = _standard("encoder", background.encode(passages), learned, learn)
         inside, around, alone = map(unit, parts.swapaxes(0, 1))
         signals += [(inside * around).sum(1), (inside * alone).sum(1), (around * alone).sum(1)]
@@ -67,6 +76,15 @@ def observe(
     expressions = [passage.expression for passage in passages]
     alike = [likeness(expressions, forms), likeness(expressions, [p.stretch for p in passages])]
     return Views(matrices, np.column_stack(signals), np.log(np.column_stack(alike)))
+
+
+def _check_encoder(probe: Array, learned: Learned) -> None:
+    trained = learned.setdefault("encoder.probe", probe)
+    if probe.shape != trained.shape or np.linalg.norm(probe - trained) > np.linalg.norm(probe) / 10:
+        raise InputError(
+            "This is not the encoder that the classifier was trained with. Name that one with "
+            "--encoder, or run 'train' again."
+        )
 
 
 def _sparse(name: str, rows: list[Cues], learned: Learned, learn: bool) -> csr_array:
@@ -94,7 +112,7 @@ def _unit_rows(rows: Sequence[Mapping[int, float]], scale: Array) -> csr_array:
 def _standard(name: str, values: Array, learned: Learned, learn: bool) -> Array:
     if learn:
         learned[f"{name}.mean"] = values.mean(axis=0)
-        learned[f"{name}.scale"] = 1 / (values.std(axis=0) + 1e-3) / values.shape[-1] ** 0.5
+        learned[f"{name}.scale"] = 1 / (values.std(axis=0) + 0.01) / values.shape[-1] ** 0.5
     values -= learned[f"{name}.mean"]
     values *= learned[f"{name}.scale"]
     return values
