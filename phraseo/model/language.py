@@ -43,6 +43,11 @@ class Language:
     """Words that negate a clause: *not*, *never*, *nobody*, *hardly*."""
     particles: Words = frozenset()
     adverbial_particles: Words = frozenset()
+    path_particles: Words = frozenset()
+    trailing_particles: Words = frozenset()
+    resultative_particles: Words = frozenset()
+    locative_particles: Words = frozenset()
+    prop_words: Words = frozenset()
     noun_prepositions: Words = frozenset()
     fixed_prepositions: Words = frozenset()
     intransitive_verbs: Words = frozenset()
@@ -55,6 +60,7 @@ class Language:
     """Nouns that are no object in a relative clause with no pronoun: *the day she left*."""
     free_order: bool = False
     separable_verbs: bool = False
+    object_clitics: Words = frozenset()
     function_words: Mapping[str, tuple[Reading, ...]] = field(default_factory=dict)
     content_words: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
     slots: Table = field(default_factory=dict)

@@ -3,7 +3,7 @@
 from phraseo.model.forms.function_words import NOWHERE, after, before, is_determiner
 from phraseo.model.forms.vocabulary import Vocabulary
 from phraseo.model.forms.words import Word
-from phraseo.model.patterns import VERB_PARTICLE
+from phraseo.model.patterns import VERB_PARTICLE, VERB_PREPOSITION
 
 _NOMINAL = ("NOUN", "PRON", "NUM")
 
@@ -57,7 +57,11 @@ class _Tree:
             is_modifier = is_determiner(word) or word.upos == "NUM"
             if head is None or head <= i:
                 continue
-            if is_modifier and words[head].upos in ("NOUN", "ADJ", "NUM", "ADV"):
+            is_gap = word.slot == "any" and not word.possessive
+            precedes_number = word.upos == "ADJ" and following.upos == "NUM"
+            if (is_gap or precedes_number) and is_determiner(before(words, i)):
+                self.link(i, head, "amod")  # ride the ... train; one's own two feet
+            elif is_modifier and words[head].upos in ("NOUN", "ADJ", "NUM", "ADV"):
                 relation = "nummod" if word.upos == "NUM" else "det"
                 self.link(i, head, "nmod:poss" if word.possessive else relation)
             elif word.upos == "ADV" and following.upos in ("ADJ", "ADV") and not word.features:
@@ -123,12 +127,12 @@ class _Tree:
             return True
         if head is None:
             if follows_verb:
-                return not is_governed
+                return not is_governed and (is_adverbial or not self._governs(verb, word.key))
             if is_adverbial or previous.upos == "CCONJ":
                 return True
-            return previous.upos == "PRON" or word.key in ("around", "along", "round", "through")
+            return previous.upos in ("PRON", "NUM") or word.key in language.trailing_particles
         if is_adverbial:
-            can_govern = word.key in ("up", "down", "off") and words[head].upos in _NOMINAL
+            can_govern = word.key in language.path_particles and words[head].upos in _NOMINAL
             has_object = previous.upos in _NOMINAL
             is_intransitive = is_governed or (
                 verb in language.intransitive_verbs and not is_phrasal
@@ -141,6 +145,13 @@ class _Tree:
             return is_determiner(opening) or plural
         is_new = opening.features.get("Definite") == "Ind" or (plural and opening.upos != "DET")
         return verb in language.placing_verbs and is_new
+
+    def _governs(self, verb: str, word: str) -> bool:
+        """Whether the corpus nearly always has this word as the verb's preposition."""
+        if word in self.language.locative_particles:
+            return False
+        as_particle = self.pair_count(VERB_PARTICLE, verb, word)
+        return self.pair_count(VERB_PREPOSITION, verb, word) > 12 * as_particle + 3
 
     def _add_slot(self, i: int, end: int) -> None:
         place = end + 1
@@ -209,7 +220,6 @@ class _Tree:
             self.link(i, start - 1, "acl:relcl")
         elif start < i:
             is_object = before(words, start).upos == "VERB" and words[start].upos != "SCONJ"
-            is_object |= words[start].key in ("how", "where") and start == governor + 1
             self.link(i, governor, "ccomp" if is_object else "advcl")
         elif self.has(i, "mark") and noun > governor and words[noun].upos == "NOUN":
             self.link(i, noun, "acl")
@@ -246,7 +256,7 @@ class _Tree:
         """The relation of a phrase with no preposition. An earlier object may become `iobj`."""
         words, word, language = self.words, self.words[i], self.language
         if word.upos == "PRON" and not word.form and language.clitics:
-            return "obj" if word.key in ("la", "le", "lo", "li") else "expl"
+            return "obj" if word.key in language.object_clitics else "expl"
         if word.key in language.indirect_slots:
             return "iobj"
         is_infinitive = (language.verb_last and verb == len(words) - 1) or (
@@ -264,9 +274,7 @@ class _Tree:
         if not earlier:
             return "obj"
         first = earlier[0]
-        if first.key == "it" or not (
-            first.upos == "PRON" or self._is_determined(i) or is_infinitive
-        ):
+        if not (first.upos == "PRON" or self._is_determined(i) or is_infinitive):
             return "obl"
         first.relation = "iobj"
         return "obj"

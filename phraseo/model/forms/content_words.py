@@ -124,18 +124,20 @@ class _Run:
         if likeliest == "ADV" and not self.determined and self.verb is not NOWHERE:
             return "ADV"
         if self.vocabulary.is_participle(key) and likeliest == "VERB":
-            return "VERB"
+            return "VERB" if self.share(i, "NOUN") < 0.3 else "NOUN"
         is_listed = self.vocabulary.is_listed(key, "ADJ") and self.share(i, "ADJ") > 0.15
         return "ADJ" if is_listed or self.share(i, "ADJ") > self.share(i, "NOUN") else "NOUN"
 
     def _alone(self, i: int) -> str:
         key, likeliest, nominal = self.words[i].key, self.likeliest(i), self.share(i, "NOUN")
         vocabulary = self.vocabulary
+        if self.determined and self.following.upos == "NUM":
+            return "ADJ"
         if self.determined or (self.following.possessive and not self.following.form):
             is_owned = self.previous.possessive and self.previous.form
             return "ADJ" if is_owned and likeliest == "ADJ" and nominal < 0.1 else "NOUN"
         if self.governed:
-            if vocabulary.is_participle(key) and nominal < 0.1:
+            if vocabulary.is_participle(key) and nominal < 0.02:
                 return "VERB"
             return likeliest if likeliest in ("ADJ", "ADV") and nominal < 0.1 else "NOUN"
         if vocabulary.is_listed(key, "ADV") and self.verb is not NOWHERE:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from phraseo.model.forms.vocabulary import Vocabulary
 from phraseo.model.forms.words import Word
-from phraseo.model.language import feature_values
+from phraseo.model.language import Language, feature_values
 from phraseo.model.reading import Reading
 
 NOWHERE = Word("", "", upos="END")
@@ -46,11 +46,14 @@ def tag_function_words(typed: list[Word], vocabulary: Vocabulary) -> list[Word]:
             _take(word, next((r for r in readings if r.upos == "PRON"), None))
         elif word.key.isdigit():
             word.upos, word.lemma = "NUM", word.key
-        elif readings and not word.upos and not _is_used_as_content(words, i, readings[0]):
+        elif (
+            readings and not word.upos and not _is_used_as_content(words, i, readings[0], language)
+        ):
             _take(word, readings[0])
     for i, word in reversed(list(enumerate(words))):
         following = after(words, i)
         modifies = following.upos in ("", "NUM", "ADV") or is_determiner(following)
+        modifies |= following.slot == "any"
         if _opens_relative_clause(words, i, vocabulary):
             word.upos, word.features = "PRON", {"PronType": "Rel"}
         elif is_determiner(word) and word.form and not word.slot and not modifies:
@@ -83,11 +86,13 @@ def _take(word: Word, reading: Reading | None) -> None:
         word.alternatives = ()
 
 
-def _is_used_as_content(words: list[Word], i: int, reading: Reading) -> bool:
-    """As in *carry the can*, *have one's ups and downs* and *pull a fast one*."""
+def _is_used_as_content(words: list[Word], i: int, reading: Reading, language: Language) -> bool:
+    """As in *carry the can*, *give one's all* and *pull a fast one*."""
     previous = before(words, i)
-    if reading.upos == "NUM":
-        return reading.lemma == "one" and i + 1 == len(words) and previous.upos in ("", "DET")
+    if reading.lemma in language.prop_words:
+        return i + 1 == len(words) and previous.upos in ("", "DET")
+    if reading.upos == "DET":
+        return previous.possessive and i + 1 == len(words)
     determined = previous.features.get("PronType") == "Art" or previous.possessive
     return determined and reading.upos in ("ADP", "AUX", "SCONJ")
 

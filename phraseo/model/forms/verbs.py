@@ -52,7 +52,7 @@ class _Verbs:
         if first <= last and self._opens(first, verbal):
             return first
         finite = self._after_subject()
-        if finite is None and verbal:
+        if finite is None and verbal and self.words[0].upos not in ("ADP", "SCONJ"):
             return next((i for i, word in enumerate(self.words) if self.share(word) > 0.5), None)
         return finite
 
@@ -117,11 +117,15 @@ class _Verbs:
         language, vocabulary = self.language, self.vocabulary
         if word.upos:
             takes_object = following.upos == "PRON" or is_determiner(following)
-            can_be_verb = word.upos in ("ADP", "AUX", "ADV") and word.form
-            if not can_be_verb or not (verbal or vocabulary.is_listed(word.key, "VERB")):
+            can_be_verb = word.upos in ("ADP", "AUX", "ADV", "SCONJ") and bool(word.form)
+            can_be_verb &= word.key != language.infinitive_marker
+            is_transitive = takes_object and vocabulary.share(word.key, "VERB") > 0
+            is_known = vocabulary.is_listed(word.key, "VERB")
+            if not can_be_verb or not (is_known or (verbal and is_transitive)):
                 return False
             if not verbal:
-                return following.key in language.adverbial_particles - {word.key}
+                ends_form = following.upos == "ADP" and i + 2 == len(self.words)
+                return ends_form or following.key in language.adverbial_particles - {word.key}
             return takes_object or not any(self.share(other) > 0.5 for other in self.words[i:])
         if self.lemma(following) == language.copula and following.key != language.copula:
             return False
@@ -160,10 +164,13 @@ class _Verbs:
         plural = likeliest == "NOUN" and vocabulary.lemma(word.key, "NOUN") != word.key
         if plural or following is NOWHERE:
             return not plural and share > 0.5 and len(self.words) > 1
+        if following.slot:
+            return True
         if starts_noun_phrase(following) and following.form:
             is_relative = (
                 following.key in language.relative_pronouns or "Case" in following.features
             )
+            is_relative &= after(self.words, i + 1) is not NOWHERE
             return share > 0.5 if is_relative else share > 0.02 or likeliest == "NOUN"
         if following.upos == "ADP":
             beyond = after(self.words, i + 1)
@@ -175,7 +182,9 @@ class _Verbs:
             if is_complete or (
                 beyond.upos == "ADP" and beyond.key not in language.noun_prepositions
             ):
-                is_resultative = likeliest == "ADJ" and following.key in ("up", "out")
+                is_resultative = (
+                    likeliest == "ADJ" and following.key in language.resultative_particles
+                )
                 return share > 0.02 or likeliest == "NOUN" or is_resultative
             if following.key in language.adverbial_particles:
                 return share > 0.2
@@ -187,6 +196,8 @@ class _Verbs:
             return min(share, self.share(second)) > (0.8 if len(self.words) == 3 else 0.4)
         if following.upos:
             return share >= 0.4 and bool(following.form)
+        if vocabulary.is_listed(following.key, "ADV") and likeliest != "ADJ":
+            return share > 0.2
         noun = vocabulary.lemma(following.key, "NOUN")
         as_object = vocabulary.pair_count(VERB_OBJECT, word.key, noun)
         if as_modified := vocabulary.pair_count(ADJECTIVE_NOUN, noun, word.key):
@@ -225,7 +236,7 @@ class _Verbs:
             return share > 0.5 and not self.vocabulary.is_participle(word.key)
         if previous.upos == "PRON" and not previous.possessive:
             return share > (0.3 if i == 1 else 0.7)
-        if previous.upos or lemma == word.key or word.key.endswith("ing"):
+        if previous.upos or lemma == word.key or self.vocabulary.has_ending(word.key, "gerund"):
             return False
         if not self.language.capital_nouns and self.vocabulary.likeliest(previous.key) != "NOUN":
             return False
@@ -255,7 +266,7 @@ class _Verbs:
         if "Polarity" in previous.features and before(words, i - 1).upos == "AUX":
             return True
         if self.lemma(word) in (language.copula, *language.auxiliaries) and share > 0.9:
-            return True
+            return not (previous.upos == "ADP" and following is NOWHERE and not is_base)
         if previous.key == language.infinitive_marker:
             if takes_object:
                 return is_base
@@ -270,7 +281,7 @@ class _Verbs:
             return is_base and not is_noun and share > 0.5
         if previous.upos == "CCONJ" or word.after_comma:
             if before(words, i - 1).upos == "VERB":
-                return share > 0.1 or takes_object
+                return share > 0.1 or takes_object or len(words) == 3
             has_complement = takes_object or following.key in language.adverbial_particles
             return main is not None and share > (0.2 if has_complement else 0.8)
         if main is None or i < main:

@@ -164,7 +164,9 @@ class Vocabulary:
         return {upos: weight / total for upos, weight in weights.items() if weight}
 
     def _known(self, word: str) -> Mapping[str, float]:
-        return self.language.content_words.get(word) or self._senses.get(word) or {}
+        senses = self._senses.get(word, {})
+        listed = self.language.content_words.get(word)
+        return dict.fromkeys(senses, 0.3) | dict(listed) if listed else senses
 
     def _guessed(self, word: str) -> Mapping[str, float]:
         language = self.language
@@ -185,12 +187,12 @@ class Vocabulary:
             return {"ADJ": 1}
         for upos in ("ADV", "ADJ"):
             if self.has_ending(word, upos):
-                return {upos: 9, "NOUN": 1}
+                return {upos: 6, "NOUN": 1}
         weights = {"NOUN": 3.0}
         for upos, patterns in language.telling_forms.items():
             forms = (form.format(word=word, stem=word[:-1], last=word[-1]) for form in patterns)
             if any(self._lemmatised(form) == word for form in forms):
-                weights[upos] = 1 if upos == "VERB" else 6
+                weights[upos] = 1 if upos == "VERB" else 4
         return weights
 
 
