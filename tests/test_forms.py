@@ -320,3 +320,10 @@ def test_rewording_takes_gender_and_plural_from_the_corpus(make_lexicon, tmp_pat
     lexicon = make_lexicon("it")
     import_sentences(lexicon, tmp_path, "ossa osso NOUN Gender=Fem|Number=Plur 0 root")
     assert lexicon._reword(lexicon.analyse("mostrare i denti"), {2: "osso"}) == "mostrare le ossa"
+
+
+def test_a_wrong_analysis_can_be_corrected(cli, lexicon):
+    cli("add", "get a move on")
+    tree = "get/VERB/root a/DET/det>3 move/NOUN/obj>1[Number=Sing] on/ADP/compound:prt>1"
+    cli("edit", "get a move on", "--tree", tree)
+    assert tree_text(lexicon.entry("get a move on")) == tree

@@ -119,7 +119,7 @@ class _Verbs:
             takes_object = following.upos == "PRON" or is_determiner(following)
             can_be_verb = word.upos in ("ADP", "AUX", "ADV", "SCONJ") and bool(word.form)
             can_be_verb &= word.key != language.infinitive_marker
-            is_transitive = takes_object and vocabulary.share(word.key, "VERB") > 0
+            is_transitive = takes_object and vocabulary.share(word.key, "VERB") > 0.1
             is_known = vocabulary.is_listed(word.key, "VERB")
             if not can_be_verb or not (is_known or (verbal and is_transitive)):
                 return False
