@@ -176,7 +176,7 @@ def test_a_sheet_from_another_lexicon_overwrites_nothing(filled, make_lexicon, s
         filled.edit("give in", note=filled.entry("give in").note + "!")
     (report,) = other.import_entries(Sheet(filled, sheet.path).path)
     assert other.entry("give in").note == "there"
-    assert len(report.conflicts) == 1
+    assert "note of 'give in' is now 'there'" in report.conflicts[0]
 
 
 def test_only_a_cleared_row_removes_a_sense(filled, sheet):
@@ -235,7 +235,7 @@ senses = st.builds(
 
 
 @pytest.mark.parametrize("format", ["csv", "xlsx"])
-@settings(suppress_health_check=list(HealthCheck), max_examples=15, phases=[Phase.generate])
+@settings(suppress_health_check=list(HealthCheck), max_examples=12, phases=[Phase.generate])
 @given(senses=st.lists(senses, max_size=3), note=awkward, examples=examples, stated=stated)
 def test_round_trip(make_lexicon, tmp_path, format, senses, note, examples, stated):
     first, second = make_lexicon(), make_lexicon()

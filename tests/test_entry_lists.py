@@ -149,6 +149,14 @@ def test_a_newer_file_takes_the_older_ones_place(lexicon, write):
     assert lexicon.import_entries(write(IDIOMS))[0].unchanged
 
 
+def test_an_import_is_not_undone_beneath_a_newer_version(lexicon, write):
+    lexicon.import_entries(write(IDIOMS))
+    lexicon.import_entries(write(IDIOMS + "act up,To misbehave.,\n"))
+    with pytest.raises(ConflictError, match="imported again"):
+        lexicon.undo(1)
+    assert lexicon.entry_count() == 4
+
+
 def test_another_list_of_the_same_name_replaces_nothing(lexicon, write):
     lexicon.import_entries(write(IDIOMS))
     lexicon.import_entries(write("act up\n", "more/idioms.txt"))

@@ -27,6 +27,8 @@ class Row:
     cells: dict[str, str]
     titled: bool = False
     """Whether its table has a header. Then it has a cell under every heading."""
+    headings: tuple[str, ...] = ()
+    """The header as the file has it, in lower case."""
 
     def __getitem__(self, column: str) -> str:
         return self.cells.get(column, "")
@@ -67,11 +69,13 @@ def read_table(
     rows = ((line, cells) for line, cells in read if any(cells))
     opening = list(islice(rows, HEADER_ROWS))
     header, titled = list(columns), False
+    written: tuple[str, ...] = ()
     for index, (line, cells) in enumerate(opening):
         headings = [key(cell) for cell in cells]
         found = [names.get(heading, heading) for heading in headings]
         if set(needed) <= set(found) and (index == 0 or _widest(cells, opening)):
             header, opening, titled = _distinct(headings, found), opening[index + 1 :], True
+            written = tuple(headings)
             break
         if index == 0 and len(set(found) & set(columns)) > 1:
             missing = next(name for name in needed if name not in found)
@@ -81,7 +85,7 @@ def read_table(
             cause = f"{len(cells)} cells under {len(header)} headings. Quote cells with separators."
             raise InputError.at(file, line, cause)
         padding = [""] * (len(header) - len(cells)) * titled
-        row = Row(file, line, dict(zip(header, cells + padding, strict=False)), titled)
+        row = Row(file, line, dict(zip(header, cells + padding, strict=False)), titled, written)
         if missing := next((name for name in needed if not row[name]), ""):
             raise row.error(f"the {missing} is missing. The columns are: {', '.join(header)}.")
         yield row

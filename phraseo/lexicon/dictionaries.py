@@ -215,7 +215,8 @@ class Dictionaries(Search, Spreadsheets):
         if flat := [entry.form for entry in found if entry.flat_reason]:
             report.read["kept flat"] = len(flat)
             report.notes.append(
-                f"Kept flat, with no tree: {some(flat)}. 'phraseo edit --tree' gives one a tree."
+                f"Kept flat, with no tree: {some(flat)}. "
+                "'phraseo search has:flat' lists them, and 'phraseo edit --tree' gives one a tree."
             )
 
     def _try_list(self, found: list[Entry], report: ImportReport, replacing: bool) -> None:

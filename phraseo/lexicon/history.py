@@ -12,7 +12,7 @@ from phraseo.model.entry import Entry
 from phraseo.model.record import Record, imported_id
 from phraseo.model.text import key
 from phraseo.schema.database import batches
-from phraseo.schema.entries import changes, entries, former_names, revisions
+from phraseo.schema.entries import changes, entries, former_names, links, revisions
 from phraseo.schema.sources import sources
 
 DETAILED = 5
@@ -156,7 +156,7 @@ class History(ImportedEntries):
         }
 
     def _check_restored(self, ids: list[str], change: int) -> None:
-        """Refuse to strand work that rests on an entry, or to bring back a double."""
+        """Refuse to strand work that rests on an entry, or to bring back a double; mend links."""
         gone = set(ids).difference(self._forms(ids), self._successors(ids))
         if stranded := self._entries_in_use(gone):
             document = self._revisions([min(stranded)], before=change + 1)[min(stranded)].document
@@ -177,12 +177,20 @@ class History(ImportedEntries):
         with self.database.reading() as connection:
             if form := connection.scalar(doubles):
                 raise ConflictError(f"'{form}' has since been added again. Remove that one first.")
-        self._mend_links({*ids, *self._linking_to(gone)}, {})
+            linking = connection.scalars(
+                select(links.c.entry_id).where(links.c.entry_id.in_(ids))
+            ).all()
+        self._mend_links({*linking, *self._linking_to(gone)}, {})
 
     def _swap_sources(self, undone: Row[Any]) -> None:
         """Sources of entries are no more than their rows, so they can go and come back."""
         with self.database.writing() as connection:
+            checksums = {each.name: each.checksum for each in self.sources()}
             for source in undone.imported:
+                if checksums.get(source["name"], source["checksum"]) != source["checksum"]:
+                    raise ConflictError(
+                        f"'{source['name']}' has been imported again. Undo that first."
+                    )
                 connection.execute(delete(sources).filter_by(name=source["name"], published=True))
             for source in undone.withdrawn:
                 if source["name"] in {each.name for each in self.sources()}:

@@ -68,7 +68,10 @@ class Records(Entries):
         with self.database.writing() as connection:
             current: _OpenChange = connection.info["change"]
             if current.id is None:
+                # A sequence would leave a gap in the numbers for each change that is refused.
+                current.id = (connection.scalar(select(func.max(changes.c.id))) or 0) + 1
                 new = insert(changes).values(
+                    id=current.id,
                     made_at=datetime.now(UTC).isoformat(timespec="seconds"),
                     made_by=self.acting_user,
                     summary=current.summary,
@@ -76,7 +79,7 @@ class Records(Entries):
                     imported=[],
                     withdrawn=[],
                 )
-                current.id = int(connection.execute(new.returning(changes.c.id)).scalar_one())
+                connection.execute(new)
             if details:
                 connection.execute(update(changes).filter_by(id=current.id).values(details))
             return current.id

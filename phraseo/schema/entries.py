@@ -105,7 +105,7 @@ INDEXES = (
 changes = Table(
     "changes",
     metadata,
-    Column("id", Integer, primary_key=True),
+    Column("id", Integer, primary_key=True, autoincrement=False),
     Column("made_at", Text, nullable=False),
     Column("made_by", Text, nullable=False),
     Column("summary", Text, nullable=False),
@@ -113,7 +113,6 @@ changes = Table(
     Column("undone", Boolean, nullable=False),
     Column("imported", JSON, nullable=False),  # the sources that came with it
     Column("withdrawn", JSON, nullable=False),  # and those that went
-    sqlite_autoincrement=True,
 )
 
 # An entry's document as each change left it; null where the change took the entry away whole.
