@@ -1,6 +1,6 @@
 """Literal F1 on KONVENS and MAGPIE, and accuracy with no labels on VNC-Tokens.
 
-python benchmarks/usage_quality.py DATA [--english LEXICON] [--encoder-en MODEL] [--encoder-de MODEL]
+Run: python benchmarks/usage_quality.py DATA
 """
 
 import argparse

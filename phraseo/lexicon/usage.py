@@ -2,35 +2,29 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from phraseo.arrays import Array, load_arrays, save_arrays
 from phraseo.errors import InputError, NotFoundError
 from phraseo.files import PathLike, gather
+from phraseo.lexicon.annotation import Annotation
 from phraseo.lexicon.sources import Staging
-from phraseo.lexicon.spaces import SPACE_KINDS, Spaces
-from phraseo.lexicon.wordnets import KINDS as WORDNET_KINDS
+from phraseo.lexicon.usage_background import UsageBackground
 from phraseo.measures.usage import UsageScore, usage_score
-from phraseo.model.language import language as language_rules
+from phraseo.model.entry import Entry
+from phraseo.model.lines import IDIOMATIC, Match
 from phraseo.model.source import Source
 from phraseo.model.text import key
-from phraseo.usage.uses import Passage, Use, read_passage
-
-if TYPE_CHECKING:
-    from phraseo.usage.background import Background
-    from phraseo.usage.classifier import Verdicts
+from phraseo.usage.uses import Use
 
 KIND = "classifier"
 FILE = "classifier.arrays"
 ALGORITHM = "1"
 FEWEST_OF_A_CLASS = 5
-CLASS_DEPTH = 12
+SUREST = 0.9999
 
 
 @dataclass(frozen=True)
@@ -55,7 +49,7 @@ class UsageTraining:
     unchanged: bool
 
 
-class Usage(Spaces):
+class Usage(Annotation, UsageBackground):
     def train(
         self,
         files: PathLike | Iterable[PathLike] = (),
@@ -80,20 +74,21 @@ class Usage(Spaces):
                 "labelled uses, or label more lines with 'phraseo label'."
             )
         sizes["expressions"] = len({key(use.expression) for use in uses})
-        needs = {source.checksum: source.name for source in self._knowledge(code)}
-        details = {"algorithm": ALGORITHM, "needs": needs, **self._encoder_place(encoder)}
+        drawn_on = self._usage_sources(code)
+        needs = {source.checksum: source.name for source in drawn_on}
+        details = {"algorithm": ALGORITHM, "needs": needs, "encoder": self._encoder_place(encoder)}
 
         def fill(staging: Staging) -> None:
             from phraseo.usage.training import train
 
-            background = self._background(code, uses, self._knowledge(code), encoder)
-            learned, decisions = train(_passages(uses, background), literal, background)
+            background = self._usage_background(code, uses, drawn_on, encoder)
+            learned, decisions = train(background.passages(uses), literal, background)
             save_arrays(staging.folder / FILE, learned, {})
             scores = [vars(usage_score(name, literal, each)) for name, each in decisions.items()]
             staging.details = details | {"scores": scores}
             staging.report.read = sizes
 
-        corpora = [each.checksum for each in self.sources("corpus", "counts", language=code)]
+        corpora = [each.checksum for each in self._counted(code)]
         checksum = hashlib.sha256(repr((uses, details, corpora)).encode()).hexdigest()[:32]
         report = self._import(KIND, f"{KIND}-{code}", code, checksum, fill, replace=True)
         scores = [UsageScore(**each) for each in self.source(report.name).details["scores"]]
@@ -117,21 +112,7 @@ class Usage(Spaces):
 
         if isinstance(uses, str | os.PathLike):
             uses = read_uses(uses, encoding, labelled=False)
-        if not (listed := list(uses)):
-            return []
-        passages, verdicts = self._verdicts(listed, self._language(language), rule, encoder)
-        confidences = np.where(verdicts.literal, verdicts.probability, 1 - verdicts.probability)
-        return [
-            Prediction(
-                use.id,
-                "literal" if verdicts.literal[row] else "idiomatic",
-                round(float(confidences[row]), 4),
-                use.expression,
-                verdicts.basis[row],
-                None if passages[row].marked else "its words were not found: mark them with <b>",
-            )
-            for row, use in enumerate(listed)
-        ]
+        return self._predictions(list(uses), self._language(language), rule, encoder)
 
     def evaluate_usage(
         self,
@@ -152,13 +133,14 @@ class Usage(Spaces):
         if predictions:
             called = _aligned(uses, predictions, encoding)
         else:
-            called = self._verdicts(uses, code, rule, encoder)[1].literal
+            found = self._predictions(uses, code, rule, encoder)
+            called = np.array([each.label == "literal" for each in found])
         called = called[[use.literal is not None for use in uses]]
         uses = [use for use in uses if use.literal is not None]
         literal = np.array([use.literal for use in uses], bool)
         expressions = [key(use.expression) for use in uses]
-        source = None if rule else self._classifier(code)
-        known = set(trained_expressions(self._learned(source))) if source else set()
+        source = None if rule else self._usage_classifier(code)
+        known = set(trained_expressions(self._classifier_arrays(source))) if source else set()
         seen = np.array([expression in known for expression in expressions])
         return [
             usage_score("all", literal, called),
@@ -167,43 +149,69 @@ class Usage(Spaces):
             usage_score("mean over expressions", literal, called, expressions),
         ]
 
-    def _verdicts(
-        self, uses: Sequence[Use], language: str, rule: bool, encoder: str | None
-    ) -> "tuple[list[Passage], Verdicts]":
+    def _predict_usage(self, entry: Entry, lines: Sequence[Match]) -> list[tuple[str, float]]:
+        """Each line is judged alone, so that its label is the same on any page or selection."""
+        uses = [Use(line.line, entry.form, line.text, line.spans) for line in lines]
+        predictions = self._predictions(uses, entry.language, together=False)
+        return [(each.label, each.confidence) for each in predictions]
+
+    def _annotated_uses(self, language: str) -> list[Use]:
+        return [
+            Use(line.line, entry.form, line.text, line.spans, line.label == "literal")
+            for entry in self.entries(self.labelled_entry_ids(), language=language)
+            for line in self.labelled(entry)
+            if line.label in ("literal", *IDIOMATIC)
+        ]
+
+    def _predictions(
+        self,
+        uses: Sequence[Use],
+        language: str,
+        rule: bool = False,
+        encoder: str | None = None,
+        together: bool = True,
+    ) -> list[Prediction]:
         from phraseo.usage.classifier import by_rule, classify
 
-        source = None if rule else self._classifier(language)
-        stored = self._stored_encoder(source) if source else None
-        if encoder and not stored:
-            raise InputError(
-                "No classifier with an encoder is in use. Run 'train --encoder' first."
-            )
-        if stored and not encoder and Path(stored).is_absolute() and not Path(stored).is_dir():
-            raise NotFoundError(f"The encoder is no longer in {stored}. Name it with --encoder.")
-        knowledge = self._needed(source) if source else self._knowledge(language)
-        background = self._background(language, uses, knowledge, encoder or stored)
-        passages = _passages(uses, background)
+        if not uses:
+            return []
+        source = None if rule else self._usage_classifier(language)
+        background = self._usage_background(
+            language,
+            uses,
+            self._needed_sources(source) if source else self._usage_sources(language),
+            self._classifiers_encoder(source, encoder),
+        )
+        passages = background.passages(uses)
         if source:
-            return passages, classify(self._learned(source), passages, background)
-        return passages, by_rule(passages, background)
+            verdicts = classify(self._classifier_arrays(source), passages, background, together)
+        else:
+            verdicts = by_rule(passages, background, together)
+        confidences = np.where(verdicts.literal, verdicts.probability, 1 - verdicts.probability)
+        return [
+            Prediction(
+                use.id,
+                "literal" if verdicts.literal[row] else "idiomatic",
+                min(round(float(confidences[row]), 4), SUREST),
+                use.expression,
+                verdicts.basis[row],
+                None if passages[row].marked else "its words were not found: mark them with <b>",
+            )
+            for row, use in enumerate(uses)
+        ]
 
-    def _classifier(self, language: str) -> Source | None:
+    def _usage_classifier(self, language: str) -> Source | None:
         return next(iter(self.sources(KIND, language=language)), None)
 
-    def _learned(self, classifier: Source) -> dict[str, Array]:
+    def _classifier_arrays(self, classifier: Source) -> dict[str, Array]:
         return load_arrays(self._source_folder(classifier.id) / FILE)[0]
 
-    def _knowledge(self, language: str) -> list[Source]:
-        """The space and the wordnets that a new classifier draws on."""
-        space = self._space_source(language)
-        return [*([space] if space else []), *self.sources(*WORDNET_KINDS)]
-
-    def _needed(self, classifier: Source) -> list[Source]:
-        present = {source.checksum: source for source in self.sources()}
+    def _needed_sources(self, classifier: Source) -> list[Source]:
         if classifier.details["algorithm"] != ALGORITHM:
             raise NotFoundError(
-                "Another version of Phraseo made this classifier. Run 'train' again."
+                "Another version of Phraseo made the classifier. Run 'train' again."
             )
+        present = {source.checksum: source for source in self.sources()}
         for checksum, name in classifier.details["needs"].items():
             if checksum not in present:
                 raise NotFoundError(
@@ -211,76 +219,6 @@ class Usage(Spaces):
                     "or replaced. Run 'train' again."
                 )
         return [present[checksum] for checksum in classifier.details["needs"]]
-
-    def _encoder_place(self, encoder: str | None) -> dict[str, object]:
-        """A folder is kept relative to the lexicon, which holds no absolute path."""
-        if not encoder or not Path(encoder).expanduser().is_dir():
-            return {"encoder": encoder}
-        folder = Path(encoder).expanduser().resolve()
-        try:
-            return {"encoder folder": Path(os.path.relpath(folder, self.folder)).as_posix()}
-        except ValueError:  # on another Windows drive, from where `classify --encoder` names it
-            return {"encoder folder": folder.name}
-
-    def _stored_encoder(self, classifier: Source) -> str | None:
-        folder = classifier.details.get("encoder folder")
-        return str((self.folder / folder).resolve()) if folder else classifier.details["encoder"]
-
-    def _background(
-        self, language: str, uses: Sequence[Use], knowledge: list[Source], encoder: str | None
-    ) -> "Background":
-        from phraseo.usage.background import Background, space_vectors
-        from phraseo.usage.encoder import Encoder
-
-        spaces = [self._stored_space(each) for each in knowledge if each.kind in SPACE_KINDS]
-        classes = partial(self._hypernyms, language) if len(knowledge) > len(spaces) else None
-        model = None
-        if encoder:
-            model = self._remember(
-                "encoder", encoder, partial(Encoder, os.path.expanduser(encoder))
-            )
-        return Background(
-            language_rules(language),
-            _lemmatiser(language),
-            self._canonical({key(use.expression) for use in uses}, language),
-            partial(space_vectors, spaces[0]) if spaces else None,
-            classes,
-            model.encode if model else None,
-        )
-
-    def _hypernyms(self, language: str, lemmas: list[str]) -> Mapping[str, Sequence[str]]:
-        """All that lies above each lemma's commonest sense as a noun, and as a verb."""
-        index = self._synset_index()
-        words = index.find_words(lemmas, language)
-        above: dict[str, list[str]] = {}
-        for upos in ("NOUN", "VERB"):
-            owners, senses = index.senses(words, upos)
-            owners, first = np.unique(owners, return_index=True)
-            synsets = index.synset[senses[first]]
-            for _ in range(CLASS_DEPTH):
-                places, synsets = index.related(synsets, ["hypernym"])
-                places, first = np.unique(places, return_index=True)
-                owners, synsets = owners[places], synsets[first]
-                for owner, name in zip(owners.tolist(), index.ids.take(synsets), strict=True):
-                    above.setdefault(lemmas[owner], []).append(name)
-        return above
-
-    def _canonical(self, expressions, language):
-        return {}
-
-    def _annotated_uses(self, language):
-        return []
-
-
-def _lemmatiser(language: str) -> Callable[[str], str]:
-    from phraseo.model.forms.vocabulary import _dictionary
-
-    look_up = _dictionary(language)
-    return cache(lambda form: key(look_up(form) or form))
-
-
-def _passages(uses: Sequence[Use], background: "Background") -> list[Passage]:
-    return [read_passage(use, background.lemma) for use in uses]
 
 
 def _labelled(files: PathLike | Iterable[PathLike], encoding: str | None) -> list[Use]:

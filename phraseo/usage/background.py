@@ -10,7 +10,7 @@ from phraseo.model.language import Language
 from phraseo.spaces.space import Space
 from phraseo.usage.cohesion import WordVectors, unit
 from phraseo.usage.forms import Form
-from phraseo.usage.uses import Passage
+from phraseo.usage.uses import Passage, Use, read_passage
 
 SAMPLE = 5000
 
@@ -26,9 +26,13 @@ class Background:
     """The wordnet classes of lemmas."""
     encode: Callable[[Sequence[Passage]], Array] | None = None
 
+    def passages(self, uses: Sequence[Use]) -> list[Passage]:
+        return [read_passage(use, self.lemma) for use in uses]
 
-def space_vectors(space: Space, lemmas: list[str]) -> Array:
-    """Vectors for words of unknown part of speech, less what all the space's words share."""
+
+def space_vectors(space: Space, language: Language, lemmas: list[str]) -> Array:
+    """Vectors for content words of any part of speech, less what all words share."""
     summed = unit(sum(unit(space.vectors(lemmas, upos)) for upos in ("NOUN", "VERB", "ADJ")))
+    summed[[lemma in language.function_words for lemma in lemmas]] = 0
     shared = space.directions[:: 1 + len(space.directions) // SAMPLE].mean(axis=0)
     return np.asarray(summed - summed.any(axis=1, keepdims=True) * shared)

@@ -30,12 +30,15 @@ class Verdicts:
     """`seen`, `unseen` or `rule`."""
 
 
-def by_rule(passages: Sequence[Passage], background: Background) -> Verdicts:
-    probability = literal_by_rule(passages, background)
+def by_rule(passages: Sequence[Passage], background: Background, together: bool) -> Verdicts:
+    probability = literal_by_rule(passages, background, together)
     return Verdicts(probability, probability > 0.5, np.full(len(passages), "rule", object))
 
 
-def classify(learned: Learned, passages: Sequence[Passage], background: Background) -> Verdicts:
+def classify(
+    learned: Learned, passages: Sequence[Passage], background: Background, together: bool
+) -> Verdicts:
+    """If the uses are judged `together`, those of one unseen expression inform each other."""
     views = observe(passages, background, learned)
     groups = by_expression(passages)
     known = Strings.stored(learned, "expressions")
@@ -54,8 +57,9 @@ def classify(learned: Learned, passages: Sequence[Passage], background: Backgrou
     cut = np.full(len(passages), learned["alone"][-1])
     basis = np.where(seen, "seen", "unseen").astype(object)
     if not learned["generalises"]:
-        general, cut[:], basis[~seen] = literal_by_rule(passages, background), 0.5, "rule"
-    elif "peers" in learned:
+        general = literal_by_rule(passages, background, together)
+        cut[:], basis[~seen] = 0.5, "rule"
+    elif together and "peers" in learned:
         company = np.array([len(groups[passage.expression]) > 1 for passage in passages])
         among = with_peers(evidence, views, learned["typical"], list(groups.values()))
         general[company] = judged(learned["peers"], among)[company]

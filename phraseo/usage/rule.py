@@ -9,7 +9,7 @@ from phraseo.arrays import Array
 from phraseo.usage.background import Background
 from phraseo.usage.cohesion import Bags, TextSpace
 from phraseo.usage.forms import Form, form_of, likeness, usual_forms
-from phraseo.usage.uses import Passage, Use, by_expression, read_passage
+from phraseo.usage.uses import Passage, Use, by_expression
 
 # Log odds of a literal use, set on the verb-noun idioms of MAGPIE's training data.
 PRIOR = -1.15
@@ -17,35 +17,46 @@ NOT_CANONICAL = 1.0
 RARE_FORM = 0.7
 GAP = 0.5
 REPEATED = 1.0
-COHESION = 0.4
+COHESION = 3.0
+
+USUAL_COHESION = 0.3
+FEWEST_TEXTS = 100
+"""Fewer texts give no word vectors worth having."""
 
 
-def literal_by_rule(passages: Sequence[Passage], background: Background) -> Array:
-    """The probability that each use is literal."""
+def literal_by_rule(passages: Sequence[Passage], background: Background, together: bool) -> Array:
+    """The probability that each use is literal.
+
+    If the uses are judged `together`, they supply the usual forms and the word vectors that the
+    lexicon lacks.
+    """
     forms = [form_of(passage, background.language) for passage in passages]
-    departs = np.zeros(len(passages))
+    departs, rarity = np.zeros(len(passages)), np.full(len(passages), np.log(2))
     for expression, rows in by_expression(passages).items():
         own = [forms[row] for row in rows]
-        canonical = background.canonical.get(expression) or usual_forms(own)
-        canonical |= _cited_form(passages[rows[0]], background)
+        canonical = background.canonical.get(expression) or usual_forms(own if together else [])
+        canonical |= _cited_form(expression, background)
         departs[rows] = [bool(canonical and form and form not in canonical) for form in own]
-    rarity = -np.log(likeness([passage.expression for passage in passages], forms))
-    texts = TextSpace.of(passages)
+    if together:
+        rarity = -np.log(likeness([passage.expression for passage in passages], forms))
+    texts = TextSpace.of(passages if together and len(passages) >= FEWEST_TEXTS else [])
     cohesion = Bags(passages, texts).read(background.vectors or texts)[1].mean(axis=1)
+    usual = cohesion.mean() if len(texts.words) else USUAL_COHESION
+    cohesion = np.where(cohesion == 0, 0, cohesion - usual)
     odds = (
         PRIOR
         + NOT_CANONICAL * departs
         + RARE_FORM * rarity
         + GAP * np.log1p([_inserted(passage) for passage in passages])
         + REPEATED * np.array([passage.repeats for passage in passages])
-        + COHESION * (cohesion - cohesion.mean()) / max(cohesion.std(), 0.1)
+        + COHESION * cohesion
     )
     return np.asarray(expit(odds))
 
 
-def _cited_form(passage: Passage, background: Background) -> frozenset[Form]:
+def _cited_form(expression: str, background: Background) -> frozenset[Form]:
     """The form in which the expression is typed, unless it is typed as bare lemmas."""
-    cited = read_passage(Use("", passage.expression, passage.expression), background.lemma)
+    (cited,) = background.passages([Use("", expression, expression)])
     form = form_of(cited, background.language)
     telling = form and (form.plural or form.determiner != "none")
     return frozenset([form] if form and telling else [])
