@@ -25,6 +25,7 @@ Address = Callable[[Node], str | None]
 @dataclass
 class _Box:
     node: Node
+    bold: bool
     branches: list[tuple[str, list["_Box"]]] = field(default_factory=list)
     """Its children, grouped by relation."""
     x: float = 0
@@ -36,7 +37,7 @@ class _Box:
 
     @property
     def width(self) -> float:
-        return _width(self.label, FONT) + 20
+        return _width(self.label, FONT + self.bold) + 20
 
     def rows(self) -> int:
         return sum(child.rows() for _, group in self.branches for child in group) or 1
@@ -49,11 +50,11 @@ def graph_svg(graph: Subgraph, address: Address | None = None) -> str:
             f"A picture holds {MAX_NODES:,} nodes, and this has {len(graph.nodes):,}. "
             "Lower --depth or --limit, or use --format graphml."
         )
-    boxes = {node.id: _Box(node) for node in graph.nodes}
+    boxes = {node.id: _Box(node, node is graph.nodes[0]) for node in graph.nodes}
     chain = [(edge.source, edge.target) for edge in graph.edges] == list(pairwise(boxes))
     shapes = list(_as_path(graph, boxes) if chain else _as_map(graph, boxes))
     root = graph.nodes[0]
-    shapes += [_node(box, box.node is root, address) for box in boxes.values()]
+    shapes += [_node(box, address) for box in boxes.values()]
     notes = [60 + _width(_note(box), SMALL_FONT) if chain else 0 for box in boxes.values()]
     left = min(box.x - box.width / 2 for box in boxes.values()) - MARGIN
     rights = (box.x + box.width / 2 + note for box, note in zip(boxes.values(), notes, strict=True))
@@ -97,7 +98,9 @@ def _as_map(graph: Subgraph, boxes: dict[str, _Box]) -> Iterator[str]:
         rows, cut = rows + limbs[cut][1].rows(), cut + 1
     for side, own in ((1, limbs[:cut]), (-1, limbs[cut:])):
         runs = groupby(own, lambda limb: limb[0])
-        half = _Box(root.node, [(relation, [child for _, child in run]) for relation, run in runs])
+        half = _Box(
+            root.node, True, [(relation, [child for _, child in run]) for relation, run in runs]
+        )
         yield from _branch(half, side, -half.rows() * ROW / 2)
 
 
@@ -117,8 +120,8 @@ def _branch(box: _Box, side: int, top: float) -> Iterator[str]:
             top += child.rows() * ROW
 
 
-def _node(box: _Box, subject: bool, address: Address | None) -> str:
-    node, colour = box.node, COLOURS[box.node.kind]
+def _node(box: _Box, address: Address | None) -> str:
+    node, subject, colour = box.node, box.bold, COLOURS[box.node.kind]
     hint = f"{node.label}: {node.definition}" if node.definition else node.label
     weight = ' font-weight="600"' if subject else ""
     shape = (

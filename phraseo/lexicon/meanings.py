@@ -110,7 +110,8 @@ class Meanings(Graph):
             names = list(dict.fromkeys(index.ids.take(np.concatenate(own))))
             glosses = self._synset_identifiers(names, code)
             for name in names:
-                mates = index.ids.take(index.equivalents(index.find_synsets([name]))[1])
+                joined = index.equivalents(index.find_synsets([name]))[1]
+                mates = index.ids.take(np.unique(index.home[joined]))
                 holders = self._entries_in_synsets(mates)
                 for mate in mates:
                     relation = "same synset" if mate == name else "interlingual index"

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -185,7 +186,7 @@ def build_index(
     origin, kind, target = _columns(relations, 3)
     ids = sorted({*defined, *synset, *origin, *target})
     number = {name: at for at, name in enumerate(ids)}
-    kinds = sorted({*kind, *INVERSES, *INVERSES.values()})
+    kinds = list(dict.fromkeys((*chain(*INVERSES.items()), *sorted(set(kind)))))
     arrays = Strings.of(ids).arrays("ids")
     arrays |= _links(_coded(origin, number), kind, _coded(target, number), kinds, len(ids))
     arrays |= _concepts(keys, number, np.diff(arrays["link_starts"]) > 0)
