@@ -169,6 +169,12 @@ def test_walks_end_on_a_hypernym_cycle(lexicon, tmp_path):
     assert len(lexicon.neighbourhood("hen", depth=6).nodes) == 6
 
 
+def test_a_verb_too_long_for_an_entry_is_counted(lexicon, tmp_path):
+    tab = f"{ITALIAN_TAB}00000001-v\tita:lemma\t{'andare e ' * 200}venire\n"
+    report = lexicon.import_wordnet(write(tmp_path / "a.tab", tab))
+    assert (list(report.skipped.values()), lexicon.entry_count()) == ([1], 1)
+
+
 def test_word_classes(cli, lexicon, princeton, tmp_path):
     lexicon.import_wordnet(princeton)
     folder = write(tmp_path / "verbnet" / "going.xml", VERBNET_CLASS).parent
@@ -200,6 +206,8 @@ def test_word_classes(cli, lexicon, princeton, tmp_path):
         ("a.tab", "00000001-v\tlemma\tgå\n", "--lang"),
         ("a.tab", "i1\t00000001-v\n", "ili-map-pwn30.tab"),
         ("a.tab", "", "no synset"),
+        ("a.tab", "00000001-v\tita:lemma\n", "no line has a lemma"),
+        ("a.tab", "00000001-v\tita:lemma\tva\0\n", "line 1: the line holds a control"),
         ("a.zip", "not an archive", "cut off or damaged"),
         ("data.verb", "", "Name its folder"),
     ],

@@ -11,6 +11,7 @@ from phraseo.files import read_lines
 from phraseo.model.wordnet import GAPS, ILI, UPOS, WordnetData, release_with, short_code, spelled
 
 LEAST_CONFIDENCE = 0.5
+_CONTROL = re.compile("[\\x00-\\x08\\x0e-\\x1f]")
 _OFFSET = re.compile(r"(\d{8})-([nvasr])")
 
 
@@ -25,6 +26,8 @@ def read_tab(file: Path, language: str | None, encoding: str | None) -> WordnetD
     header: list[str] = []
     rows = []
     for number, line in enumerate(read_lines(file, encoding), 1):
+        if _CONTROL.search(line):
+            raise InputError.at(file, number, "the line holds a control character. Remove it.")
         cells = [cell.strip() for cell in line.rstrip().split("\t")]
         if cells[0].startswith("#"):
             header = header or (cells if len(cells) > 1 else [])
@@ -74,6 +77,8 @@ def _read_words(
             (synset.definitions if kinds == ["def"] else synset.examples).append(cells[-1])
         else:
             data.skipped["lines of another type"] += 1
+    if sum(data.skipped.values()) == len(rows):
+        raise InputError.at(file, None, "no line has a lemma, a definition or an example.")
     data.language = next(iter(codes.values()))
     ranks: Counter[tuple[str, str]] = Counter()
     for (name, code), synset in synsets.items():

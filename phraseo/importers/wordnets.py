@@ -12,6 +12,7 @@ from phraseo.importers.bundles import fingerprint, is_bundle, read_bundle, read_
 from phraseo.importers.lmf import read_lmf
 from phraseo.importers.omw import read_tab
 from phraseo.model.entry import Example, Sense
+from phraseo.model.forms import identity_of
 from phraseo.model.text import key
 from phraseo.model.wordnet import WordnetData
 
@@ -72,6 +73,7 @@ def find_multiwordnet(path: PathLike | None, language: str, encoding: str | None
 def multiword_senses(data: WordnetData) -> dict[str, dict[str, tuple[Sense, ...]]]:
     """The senses of each multiword verb, by language and form. Phrasets are free combinations."""
     verbs = [row for row in data.words if row[4] == "VERB" and " " in row[3] and not row[6]]
+    verbs = [row for row in verbs if _is_form(row[3], row[2], data)]
     wanted = {row[0] for row in verbs}
     glosses = {(row[0], row[1]): row[2:4] for row in data.synsets if row[0] in wanted}
     labelled = [row for row in data.relations if row[1] in _LABELS and row[0] in wanted]
@@ -95,6 +97,14 @@ def multiword_senses(data: WordnetData) -> dict[str, dict[str, tuple[Sense, ...]
         senses = found.setdefault(language, {})
         senses[form] = (*senses.get(form, ()), sense)
     return found
+
+
+def _is_form(text: str, language: str, data: WordnetData) -> bool:
+    try:
+        return bool(identity_of(text, language))
+    except InputError:
+        data.skipped["verbs that are too long or too odd for an entry"] += 1
+        return False
 
 
 def _shows(example: str, form: str, irregular: dict[str, str]) -> bool:

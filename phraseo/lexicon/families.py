@@ -90,7 +90,7 @@ class Families(Graph):
         )
         frames: dict[tuple[str, str], set[str]] = {}
         with self.database.reading() as connection:
-            forms = dict(connection.execute(_FORMS.where(*wanted)).tuples().all())
+            forms = dict(connection.execute(_FORMS.where(*wanted)).all())
             rows = connection.execute(held.order_by(components.c.entry_id, components.c.position))
             for own, group in groupby(rows, lambda row: row.entry_id):
                 parts = [next(same) for _, same in groupby(group, lambda row: row.position)]

@@ -19,12 +19,13 @@ class GraphExport(Search, Graph):
         """Write entries with their words, synsets and links, and return the number of entries."""
         from phraseo.exporters.graphml import graphml
 
+        chosen = self._exported_entries(query, include_rejected)
         written: set[str] = set()
 
         def parts() -> Iterator[Node | Edge]:
             reached: dict[str, None] = {}
             links: list[Edge] = []
-            for entry in track(self._exported_entries(query, include_rejected), "Writing entries"):
+            for entry in track(chosen, "Writing entries"):
                 written.add(own := node_id(entry))
                 yield entry_node(entry)
                 for edge in entry_edges(entry, index):

@@ -19,7 +19,7 @@ from phraseo.model.wordnet import UPOS
 SAME_MEANING = ("variant_of", "has_variant", "synonym")
 LEAST_ROOT = 3
 """How many first letters a noun and its verb share, at least: *deci*sion and *deci*de."""
-LATER_PHRASE, RANK_DECAY, GLOSS_WEIGHT = 0.3, 0.25, 2.0
+LATER_PHRASE, RANK_DECAY, POLYSEMY, GLOSS_WEIGHT = 0.3, 0.25, 0.25, 2.0
 
 
 @dataclass(frozen=True)
@@ -133,7 +133,7 @@ class Meanings(Graph):
         with self.database.reading():
             entry, index = self.entry(expression, language), self._synset_index()
             code, upos = entry.language, _head_part(entry)
-            clues = [
+            clues: list[tuple[str, float, str]] = [
                 (name, weight, reason)
                 for synsets, weight, reason in (
                     (index.synsets_of(entry.form, code), 6, "the wordnet lists it"),
@@ -147,13 +147,7 @@ class Meanings(Graph):
             ]
             definitions = [sense.definition for sense in entry.senses if not sense.synsets]
             for definition in definitions:
-                for phrase, opening, _ in defining_phrases(definition, code):
-                    senses = index.ids.take(index.synsets_of(phrase, code, upos))
-                    weight = (1 if opening else LATER_PHRASE) / len(senses or [0]) ** 0.25
-                    clues += [
-                        (name, weight / (1 + RANK_DECAY * rank), f"its definition has '{phrase}'")
-                        for rank, name in enumerate(senses)
-                    ]
+                clues += _definition_clues(definition, code, upos, index)
             stated = index.find_synsets([n for sense in entry.senses for n in sense.synsets])
             taken = set(index.ids.take(index.equivalents(stated)[1]))
             reasons: dict[str, dict[str, float]] = {}
@@ -238,6 +232,22 @@ class Meanings(Graph):
             replace(each, definition=glosses[each.synset].definition) if each.synset else each
             for each in listed
         ]
+
+
+def _definition_clues(
+    definition: str, language: str, upos: str, index: SynsetIndex
+) -> Iterator[tuple[str, float, str]]:
+    """The synsets of a definition's phrases, but not of *take* in *take a break*."""
+    phrases = [
+        (phrase, opening, senses)
+        for phrase, opening, _ in defining_phrases(definition, language)
+        if (senses := index.ids.take(index.synsets_of(phrase, language, upos)))
+    ]
+    for phrase, opening, senses in phrases:
+        if not any(f" {phrase} " in f" {longer} " for longer, *_ in phrases if longer != phrase):
+            weight = (1 if opening else LATER_PHRASE) / len(senses) ** POLYSEMY
+            for rank, name in enumerate(senses):
+                yield name, weight / (1 + RANK_DECAY * rank), f"its definition has '{phrase}'"
 
 
 def _head_part(subject: Subject) -> str:

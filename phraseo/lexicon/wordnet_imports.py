@@ -110,6 +110,7 @@ class WordnetImports(WordClasses):
                 verbs = self._multiword_verbs(data) if entries else []
             finally:
                 arriving.reset(token)
+            staging.report.skipped.update(+data.skipped)
             if data.words and not data.relations:
                 own = index.find_synsets([row[0] for row in data.synsets[:1000]])
                 if not len(index.links(own)[0]):
@@ -141,7 +142,6 @@ class WordnetImports(WordClasses):
         }
         staging.version, staging.licence = data.version, data.licence
         staging.report.read.update({what: count for what, count in counts.items() if count})
-        staging.report.skipped.update(+data.skipped)
         if data.unjoined:
             staging.report.notes.append(
                 f"{data.unjoined:,} synsets have no interlingual id and join no other wordnet."
