@@ -14,8 +14,16 @@ MAX_CHAIN = 6
 class Trees:
     """The heads and relations of a chunk's words while they are converted."""
 
-    def __init__(self, heads: Array, tags: Array, labels: Array, label_names: list[str]) -> None:
+    def __init__(
+        self,
+        heads: Array,
+        tags: Array,
+        labels: Array,
+        label_names: list[str],
+        traits: Array | None = None,
+    ) -> None:
         self.heads, self.tags = heads, tags
+        self.traits = np.zeros(len(tags), np.uint32) if traits is None else traits
         self.labels, self.label_names = labels, label_names
         """The scheme's own relations. They move with the words that take another's place."""
         self.names: list[str] = []
@@ -92,7 +100,7 @@ class Trees:
             conjuncts = conjuncts[chained]
             self.heads[conjuncts] = self.heads[heads[chained]]
 
-    def guess(self, starts: Array, is_preposition: Array) -> None:
+    def guess(self, starts: Array, is_preposition: Array, is_copula: Array | bool = False) -> None:
         """Give tagged text with no dependencies the few that its tags show, left to right."""
         tags, position = self.tags, np.arange(len(self.tags), dtype=np.int32)
         last = np.zeros(len(tags), bool)

@@ -1,0 +1,175 @@
+"""Parsing plain text through spaCy, into the pieces that a corpus is built from."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from phraseo.corpus.chunks import CONLLU, Piece
+from phraseo.corpus.dialects import Dialect, recognise
+from phraseo.errors import InputError, PhraseoError, require_extra
+from phraseo.files import read_lines, stem
+
+PARAGRAPH_CHARACTERS = 10_000
+"""The parser's memory grows with its input, so a longer paragraph is cut at a sentence's end."""
+BATCH_CHARACTERS = 50_000
+WRAPPED_WIDTH = 120
+"""A longer line was not wrapped, so a paragraph ends with it."""
+SERIAL_CHARACTERS = 200_000
+"""Less text than this is parsed before other processes could load the model."""
+_STOP = r"""[.!?。！？؟]["'”’»)]*"""
+_ENDED = re.compile(rf"{_STOP}$")
+_CUTS = [re.compile(rf"(?s).*{_STOP} "), re.compile(r"(?s).* "), re.compile(r"(?s).*")]
+_HYPHENATED = re.compile(r"\w-$")
+Paragraph = tuple[str, str]
+"""Its place (the number of its first line, with `-2` and so on for later parts) and its text."""
+
+
+@dataclass(frozen=True)
+class _Batch:
+    file: Path
+    number: int
+    paragraphs: list[Paragraph]
+    progress: int
+
+
+def model_for(language: str, model: str | None = None) -> str:
+    """The named spaCy model, or else the largest that is installed for the language."""
+    require_extra("text", "spacy")
+    from spacy.util import get_installed_models
+
+    code = language.partition("-")[0]
+    names = [
+        f"{code}_core_{genre}_{size}" for size in ("lg", "md", "sm") for genre in ("web", "news")
+    ]
+    installed = get_installed_models()
+    if chosen := model or next((name for name in names if name in installed), None):
+        return chosen
+    usual = f"{code}_core_{'web' if code in ('en', 'zh') else 'news'}_sm"
+    raise PhraseoError(
+        f"No spaCy model is installed for '{code}'. Run 'python -m spacy download {usual}', "
+        "or name another with --model."
+    )
+
+
+def text_pieces(
+    files: Sequence[Path],
+    language: str,
+    model: str | None = None,
+    encoding: str | None = None,
+    dialect: Dialect | None = None,
+) -> Iterator[Piece]:
+    """The files' sentences in CoNLL-U, in order, with ids such as `letter:12.2`.
+
+    That is the second sentence of the paragraph that begins on line 12 of letter.txt.
+    """
+    model = model_for(language, model)
+    from joblib import Parallel, delayed
+
+    dialect = dialect or recognise(_labels(model))
+    batches = chain.from_iterable(_batches(file, encoding) for file in files)
+    size, first = 0, []
+    while size <= SERIAL_CHARACTERS and (batch := next(batches, None)):
+        first.append(batch)
+        size += sum(len(text) for _, text in batch.paragraphs)
+    processes = -1 if size > SERIAL_CHARACTERS else 1
+    yield from Parallel(processes, return_as="generator")(
+        delayed(_parse)(batch, model, dialect) for batch in chain(first, batches)
+    )
+
+
+def paragraphs(file: Path, encoding: str | None = None) -> Iterator[Paragraph]:
+    """Paragraphs with their wrapped lines joined, and single spaces between their words."""
+    start, parts, text, closed = 0, 0, "", False
+
+    def place() -> str:
+        return f"{start}-{parts + 1}" if parts else str(start)
+
+    for number, written in enumerate(read_lines(file, encoding), 1):
+        if "\x00" in written:
+            raise InputError.at(file, number, "this is not plain text. Save it as a .txt file.")
+        line = " ".join(written.split())
+        if text and (not line or (closed and not line[0].islower())):
+            yield place(), text
+            text = ""
+        if not text:
+            start, parts = number, 0
+        text += line if not text or _HYPHENATED.search(text[-2:]) else f" {line}"
+        closed = len(line) > WRAPPED_WIDTH or (
+            _ENDED.search(line[-8:]) is not None and not _abbreviated(line)
+        )
+        at = 0
+        while len(text) - at > PARAGRAPH_CHARACTERS:
+            cuts = (cut.match(text, at, at + PARAGRAPH_CHARACTERS) for cut in _CUTS)
+            part = next(filter(None, cuts))
+            yield place(), part[0].strip()
+            parts, at = parts + 1, part.end()
+        text = text[at:]
+    if text:
+        yield place(), text
+
+
+def _abbreviated(line: str) -> bool:
+    """Whether a line may end in *Mr.* or *e.g.*, which is for the parser to decide."""
+    word = line.rpartition(" ")[2]
+    return word.endswith(".") and ("." in word[:-1] or (len(word) <= 5 and not word[0].islower()))
+
+
+def _batches(file: Path, encoding: str | None) -> Iterator[_Batch]:
+    number, unreported, size = 1, file.stat().st_size, 0
+    held: list[Paragraph] = []
+    for paragraph in paragraphs(file, encoding):
+        if size >= BATCH_CHARACTERS:
+            yield _Batch(file, number, held, min(size, unreported))
+            number, held, unreported, size = number + 1, [], max(unreported - size, 0), 0
+        held.append(paragraph)
+        size += len(paragraph[1])
+    if held:
+        yield _Batch(file, number, held, unreported)
+
+
+@lru_cache(2)
+def _pipeline(model: str) -> Any:
+    import spacy
+
+    try:
+        pipeline = spacy.load(model, exclude=["ner"])
+    except (OSError, ValueError, ImportError, AttributeError, TypeError):
+        raise PhraseoError(
+            f"spaCy cannot load the model '{model}'. Run 'python -m spacy download {model}', "
+            "or give the path of a model's folder."
+        ) from None
+    if not {"parser", "senter", "sentencizer"}.intersection(pipeline.pipe_names):
+        pipeline.add_pipe("sentencizer")
+    return pipeline
+
+
+def _labels(model: str) -> list[dict[str, str]]:
+    return [{"DEPREL": label} for label in _pipeline(model).pipe_labels.get("parser", ())]
+
+
+def _parse(batch: _Batch, model: str, dialect: Dialect) -> Piece:
+    pipeline, name = _pipeline(model), "_".join(stem(batch.file).split())
+    lines: list[str] = []
+    texts = (text for _, text in batch.paragraphs)
+    for (place, _), parsed in zip(
+        batch.paragraphs, pipeline.pipe(texts, batch_size=32), strict=True
+    ):
+        for number, sentence in enumerate(parsed.sents, 1):
+            lines += [f"# sent_id = {name}:{place}.{number}", f"# text = {sentence.text}"]
+            lines += [*(_row(word, sentence.start - 1) for word in sentence), ""]
+    data = "\n".join([*lines, ""]).encode()
+    return Piece(
+        batch.file, batch.number, data, len(lines), CONLLU, dialect, progress=batch.progress
+    )
+
+
+def _row(word: Any, before: int) -> str:
+    head = 0 if word.head.i == word.i else word.head.i - before
+    lemma = word.text if word.is_punct else word.lemma_
+    glued = not word.whitespace_ and word.i + 1 < len(word.doc)
+    cells = (word.i - before, word.text, lemma, word.pos_, word.tag_, word.morph, head, word.dep_)
+    return "\t".join(str(cell) or "_" for cell in (*cells, "", "SpaceAfter=No" * glued))
