@@ -9,7 +9,6 @@ from sqlalchemy import func, select
 from xxhash import xxh3_64_intdigest
 
 from phraseo.arrays import Array, Strings
-from phraseo.lexicon.graph import Graph
 from phraseo.lexicon.spaces import Spaces
 from phraseo.lexicon.store import Stored
 from phraseo.model.definitions import content_lemmas
@@ -36,7 +35,7 @@ FIRST_WORD_WEIGHT = 3
 SENSES_AN_ENTRY = 4
 
 
-class Likeness(Graph, Spaces):
+class Likeness(Spaces):
     def similar_entries(
         self,
         expression: str,
