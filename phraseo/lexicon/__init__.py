@@ -19,6 +19,7 @@ from phraseo.lexicon.scoring import Scoring
 from phraseo.lexicon.search import Search
 from phraseo.lexicon.spaces import Spaces
 from phraseo.lexicon.tagging import Tagging
+from phraseo.lexicon.tree_queries import TreeQueries
 from phraseo.lexicon.usage import Usage
 from phraseo.lexicon.variants import Variants
 from phraseo.lexicon.variation import Variation
@@ -27,6 +28,7 @@ from phraseo.lexicon.wordnets import Wordnets
 
 class Lexicon(
     Care,
+    TreeQueries,
     Evaluation,
     Articles,
     Discovery,
@@ -42,8 +44,8 @@ class Lexicon(
     Tagging,
     Accounts,
     Search,
-    Scoring,
     Variants,
+    Scoring,
     Concordance,
     Spaces,
     Wordnets,
