@@ -204,15 +204,16 @@ def test_tables_read_alike(table, tmp_path):
     )
     for path in (
         packed,
-        table([["My uses"], header, *cells], "titled.tsv"),
+        table([["My uses", "", "", ""], header, *cells], "titled.tsv"),
         table([row[::-1] for row in [header, *cells]], "reversed.csv", ";"),
         table(cells, "bare.csv", ","),
     ):
         assert read_uses(path, labelled=True) == expected
 
 
-def test_quotation_marks_are_text_and_rare_labels_are_not_literal(table):
-    cells = rows(SEEN, 40)
+@pytest.mark.parametrize("header", [[], [["id", "expression", "label", "text"]]])
+def test_quotation_marks_are_text_and_rare_labels_are_not_literal(table, header):
+    cells = header + rows(SEEN, 40)
     cells += [["a", "x y", "both", '" <b>x</b> y'], ["b", "x y", "", '"x" <b>y</b> "']]
     both, unlabelled = read_uses(table(cells), labelled=True)[-2:]
     assert (both.text, both.marks, both.literal) == ('" x y', ((2, 3),), False)
@@ -240,6 +241,8 @@ def test_a_bad_row_is_named_and_changes_nothing(lexicon, cli, table, row, cause)
 def test_too_few_labels_and_no_rows_say_what_to_do(cli, table):
     assert "there are 2 and 2" in cli("train", table(rows(SEEN[:1], 4)), fails=True).err
     assert "phraseo label" in cli("train", fails=True).err
+    textless = table([["id", "expression", "label"], ["1", "hit roof", "literal"]])
+    assert "no column named 'text'" in cli("classify", textless, fails=True).err
     assert "no rows" in cli("classify", table([])).err
 
 

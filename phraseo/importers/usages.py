@@ -1,12 +1,11 @@
 """Tables of uses: id, expression, label, and a text with the expression's words in <b>."""
 
 import re
-from contextlib import closing
 from pathlib import Path
 
 from phraseo.errors import InputError, suggestion
 from phraseo.files import PathLike, existing, read_lines, suffix
-from phraseo.importers.tables import EXPRESSION, Row, read_table
+from phraseo.importers.tables import EXPRESSION, HEADER_ROWS, Row, read_table
 from phraseo.model.text import key
 from phraseo.usage.uses import Span, Use
 
@@ -27,6 +26,7 @@ NOT_LITERAL = (
 UNLABELLED = ("", "?", "-", "_")
 LONGEST_TEXT = 100_000
 LONGEST_EXPRESSION = 200
+_QUOTED = re.compile('"(?:[^"]|"")*+"')
 _MARK = re.compile("(</?b>)", re.IGNORECASE)
 
 
@@ -38,7 +38,7 @@ def read_uses(path: PathLike, encoding: str | None = None, *, labelled: bool) ->
             if len(row[column]) > limit:
                 raise row.error(f"the {column} is longer than {limit:,} characters. Shorten it.")
             if not any(letter.isalnum() for letter in _MARK.sub("", row[column])):
-                raise row.error(f"the {column} is missing. The columns are: {', '.join(NAMED)}.")
+                raise row.error(f"the {column} is missing. Is each cell under its heading?")
         literal = _literal(row) if labelled else None
         uses.append(Use(row["id"] or str(number), row["expression"], *_unmarked(row), literal))
     if labelled and all(use.literal is None for use in uses):
@@ -55,27 +55,44 @@ def read_predictions(path: PathLike, encoding: str | None = None) -> dict[str, l
 
 
 def _rows(file: Path, encoding: str | None) -> list[Row]:
-    if suffix(file) != ".xlsx" and _is_bare(file, encoding):
-        lines = enumerate(read_lines(file, encoding), 1)
-        bare = [(line, [*map(str.strip, text.split("\t"))]) for line, text in lines if text.strip()]
-    else:
+    lines = [] if suffix(file) in (".csv", ".xlsx") else _between_tabs(file, encoding)
+    if not any(len(cells) > 1 for _, cells in lines[:HEADER_ROWS]):
         rows = list(read_table(file, COLUMNS, encoding=encoding))
         if not rows or "#2" not in rows[0].cells:
             return rows
-        bare = [(row.line, list(row.cells.values())) for row in rows]
-    names = _layout(bare[0][1])
-    for line, cells in bare:
-        if len(cells) < len(names) or any(cells[len(names) :]):
+        lines = [(row.line, list(row.cells.values())) for row in rows]
+    names = _layout(lines[0][1])
+    for index, (line, cells) in enumerate(lines[:HEADER_ROWS]):
+        if len(set(header := _named(cells)) & set(NAMED)) > 1:
+            if missing := next((name for name in ("expression", "text") if name not in header), ""):
+                raise InputError.at(file, line, f"the header has no column named '{missing}'.")
+            names, lines = header, lines[index + 1 :]
+            break
+    for line, cells in lines:
+        if len(cells) <= names.index("text") or any(cells[len(names) :]):
             cause = f"expected {', '.join(names)} between tabs, but found {len(cells)} cells."
             raise InputError.at(file, line, cause)
-    return [Row(file, line, dict(zip(names, cells, strict=False))) for line, cells in bare]
+    return [Row(file, line, dict(zip(names, cells, strict=False))) for line, cells in lines]
 
 
-def _is_bare(file: Path, encoding: str | None) -> bool:
-    """Whether the table has tabs and no header, so that its quotation marks are plain text."""
-    with closing(line for line in read_lines(file, encoding) if line.strip()) as lines:
-        cells = [key(cell).strip('"') for cell in next(lines, "").split("\t")]
-    return sum(map(bool, cells)) > 1 and not set(cells) & set(EXPRESSION)
+def _between_tabs(file: Path, encoding: str | None) -> list[tuple[int, list[str]]]:
+    """A line is a row. Sentences open and close quotations freely, so a CSV reader loses rows."""
+
+    def unquoted(cell: str) -> str:
+        return (cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell).strip()
+
+    lines = enumerate(read_lines(file, encoding), 1)
+    rows = ((line, [unquoted(cell.strip()) for cell in text.split("\t")]) for line, text in lines)
+    return [(line, cells) for line, cells in rows if any(cells)]
+
+
+def _named(cells: list[str]) -> list[str]:
+    """The cells as headings, with each known column under its own name."""
+    headings = [key(cell) for cell in cells]
+    for name, others in NAMED.items():
+        if found := next((each for each in (name, *others) if each in headings), None):
+            headings[headings.index(found)] = name
+    return headings
 
 
 def _layout(first: list[str]) -> list[str]:

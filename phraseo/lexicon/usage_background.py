@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,6 +17,8 @@ from phraseo.lexicon.wordnets import KINDS as WORDNET_KINDS
 from phraseo.model.language import language as language_rules
 from phraseo.model.source import Source
 from phraseo.model.text import key
+from phraseo.progress import track
+from phraseo.usage.forms import INVERTED, Form
 from phraseo.usage.uses import Use
 
 if TYPE_CHECKING:
@@ -43,11 +46,26 @@ class UsageBackground(Scoring, Concordance, Spaces):
         return Background(
             rules,
             cache(lambda form: key(look_up(form) or form)),
-            {},
+            self._corpus_forms(uses, language),
             partial(space_vectors, spaces[0], rules) if spaces else None,
             partial(self._classes_above, language) if len(sources) > len(spaces) else None,
             model.encode if model else None,
         )
+
+    def _corpus_forms(self, uses: Sequence[Use], language: str) -> dict[str, frozenset[Form]]:
+        """Each expression's canonical forms, as far as unparsed text can show them."""
+        forms: dict[str, frozenset[Form]] = {}
+        if not (self._counted(language) and language_rules(language).function_words):
+            return forms
+        expressions = {key(use.expression): use.expression for use in uses}
+        for name, expression in track(expressions.items(), "Finding canonical forms"):
+            with suppress(InputError):  # an ambiguous or unreadable one gets none
+                forms[name] = frozenset(
+                    Form(form.determiner, form.number == "plural") if form.determiner else INVERTED
+                    for form in self.canonical_forms(expression, language)
+                    if form.determiner or form.voice == "passive"
+                )
+        return forms
 
     def _classes_above(self, language: str, lemmas: list[str]) -> Mapping[str, Sequence[str]]:
         """The hypernyms of each lemma's commonest sense as a noun, and as a verb."""

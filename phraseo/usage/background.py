@@ -32,7 +32,8 @@ class Background:
 
 def space_vectors(space: Space, language: Language, lemmas: list[str]) -> Array:
     """Vectors for content words of any part of speech, less what all words share."""
-    summed = unit(sum(unit(space.vectors(lemmas, upos)) for upos in ("NOUN", "VERB", "ADJ")))
+    readings = [unit(space.vectors(lemmas, upos)) for upos in ("NOUN", "VERB", "ADJ")]
+    summed = unit(np.sum(readings, axis=0))
     summed[[lemma in language.function_words for lemma in lemmas]] = 0
     shared = space.directions[:: 1 + len(space.directions) // SAMPLE].mean(axis=0)
     return np.asarray(summed - summed.any(axis=1, keepdims=True) * shared)

@@ -120,14 +120,18 @@ def _is_word(word: str) -> bool:
     return word.lstrip("'’")[:1].isalnum()
 
 
+def _may_inflect(part: str, word: str) -> bool:
+    """For forms that the lemmatiser lacks, or takes for words of their own, as *cutting*."""
+    suffixed = len(part) > 2 and word.startswith(part) and len(word) - len(part) <= 4
+    return suffixed or _resemblance(part, word) >= 0.6
+
+
 def _locate(parts: list[tuple[str, str]], words: list[str], lemmas: list[str]) -> list[int]:
     """The closest group of words that spell most of the parts, in their order if possible."""
     places = []
     for part, lemma in parts:
         same = [i for i, word in enumerate(words) if part == word or lemmas[i] in (part, lemma)]
-        places.append(
-            same or [i for i, word in enumerate(words) if _resemblance(part, word) >= 0.6]
-        )
+        places.append(same or [i for i, word in enumerate(words) if _may_inflect(part, word)])
     longest = max(range(len(parts)), key=lambda n: (bool(places[n]), len(parts[n][0])), default=0)
 
     def group(anchor: int) -> list[int]:
@@ -143,4 +147,5 @@ def _locate(parts: list[tuple[str, str]], words: list[str], lemmas: list[str]) -
         return -len(found), max(found) - min(found) + 2 * (found != sorted(found))
 
     anchors = places[longest][:50] if places else []
-    return sorted(min(map(group, anchors), key=looseness, default=[]))
+    groups = sorted(map(group, anchors), key=looseness)
+    return sorted(groups[0]) if groups else []

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -16,7 +17,7 @@ from phraseo.usage.cues import Cues, class_cues, context_cues, form_cues, near_c
 from phraseo.usage.forms import form_of, likeness
 from phraseo.usage.uses import Passage, Use, read_passage
 
-Matrix = csr_array | Array
+Matrix: TypeAlias = csr_array | Array
 Learned = dict[str, Array]
 """A classifier's arrays, by name."""
 TOPICAL = ("context", "near", "classes")
