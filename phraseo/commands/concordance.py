@@ -1,5 +1,7 @@
 """The command that lists an expression's uses."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -17,7 +19,7 @@ from phraseo.commands.selection import (
     print_lines,
 )
 from phraseo.errors import InputError
-from phraseo.model.lines import Selection
+from phraseo.model.lines import Group, Match, Selection
 
 app = typer.Typer()
 SCREENFUL = 30
@@ -42,7 +44,8 @@ def find(
     ] = False,
     count: Annotated[bool, typer.Option("--count", help="Print only the number of lines.")] = False,
     group_by: Annotated[
-        str | None, typer.Option(help="Count by a dimension, a slot, a word, wording or label.")
+        str | None,
+        typer.Option(help="Count by a dimension, slot, word, wording, label or NODE.feature."),
     ] = None,
     best: Annotated[bool, typer.Option("--best", help="Put good examples first.")] = False,
     sample: Annotated[int, typer.Option(min=0, help="Draw this many lines at random.")] = 0,
@@ -55,6 +58,9 @@ def find(
         int | None,
         typer.Option(min=0, help=f"Most rows; 0 prints all. A table shows {SCREENFUL} by default."),
     ] = None,
+    seconds: Annotated[
+        float, typer.Option(min=0, help="Stop a tree query after this long; 0 never does.")
+    ] = 60,
     language: Language = None,
     format: FormatOption = Format.table,
 ) -> None:
@@ -65,27 +71,34 @@ def find(
     selection = Selection(
         level, where or (), corpus or (), document or (), near_misses, label, usage, pair
     )
-    query = (
-        lexicon.tree_query(pattern, language)
-        if pattern
-        else lexicon.resolve(expression or "", language)
-    )
+    counted: Callable[..., int]
+    grouped: Callable[..., list[Group]]
+    found: Callable[..., list[Match]]
+    if pattern is None:
+        entry = lexicon.resolve(expression or "", language)
+        counted, grouped = partial(lexicon.count, entry), partial(lexicon.group, entry)
+        found = partial(lexicon.find, entry, predict=predict)
+        empty = "No line matches. Try a looser level, such as --level window."
+    elif predict:
+        raise InputError("--predict needs an expression, not a tree query.")
+    else:
+        counted = partial(lexicon.count_pattern, pattern, language=language, seconds=seconds)
+        grouped = partial(lexicon.group_pattern, pattern, language=language, seconds=seconds)
+        found = partial(lexicon.find_pattern, pattern, language=language, seconds=seconds)
+        empty = "No line matches. Try fewer conditions; 'key' is the lemma in any letter case."
     lacking = None if corpus else lexicon.lack_of_lines(language)
-    empty = lacking or "No line matches. Try a looser level, such as --level window."
     limit = sample or (SCREENFUL * (format is Format.table) if limit is None else limit)
     if count:
-        typer.echo(lexicon.count(query, selection))
+        typer.echo(counted(selection))
         if lacking:
             tell(lacking)
     elif group_by:
-        print_rows(lexicon.group(query, group_by, selection)[: limit or None], format, empty=empty)
+        print_rows(grouped(group_by, selection)[: limit or None], format, empty=lacking or empty)
     else:
         order = "best" if best else "random" if sample else "corpus"
-        lines = lexicon.find(
-            query, selection, limit=limit, order=order, seed=seed, context=around, predict=predict
-        )
-        print_lines(lines, format, empty)
+        lines = found(selection, limit=limit, order=order, seed=seed, context=around)
+        print_lines(lines, format, lacking or empty)
         if format is Format.table and len(lines) == limit > 0 and not usage:
-            tell(f"{limit:,} of {lexicon.count(query, selection):,} lines. --limit 0 prints all.")
+            tell(f"{limit:,} of {counted(selection):,} lines. --limit 0 prints all.")
     if any(not source.details["parsed"] for source in lexicon.sources("corpus")):
         tell("In a corpus with no dependencies, matching falls back to tags and windows.")

@@ -21,6 +21,8 @@ CONLLU = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEP
 MWE = "PARSEME:MWE"
 _COMMENTS = re.compile(rb"(?:#.*\n)+")
 _LAST_BREAK = re.compile(rb"(?s).*\n[ \t\r]*\n")
+_LAST_LINE = re.compile(rb"(?s).*\n")
+_NO_BLANK_LINE = "16 MB pass with no blank line. In CoNLL-U, one follows each sentence."
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,7 @@ def conllu_pieces(
     """Read a CoNLL-U or .cupt file, whose first lines tell its columns and its dialect."""
     line, document, done = 1, "", 0
     columns: tuple[str, ...] = CONLLU
-    for data, position in _sentence_blocks(file, encoding):
+    for data, position in _blocks(file, encoding, _LAST_BREAK, _NO_BLANK_LINE):
         if line == 1:
             data = data.removeprefix(codecs.BOM_UTF8)
             columns, rows = _layout(file, data[:SAMPLE_BYTES].decode(errors="replace"))
@@ -81,20 +83,25 @@ def conllu_pieces(
             document = opening[0].decode(errors="replace")
 
 
-def _sentence_blocks(file: Path, encoding: str | None) -> Iterator[tuple[bytes, int]]:
-    """Blocks of UTF-8 that end with a sentence, each with how far the file has been read."""
+def line_blocks(file: Path, encoding: str | None) -> Iterator[tuple[bytes, int]]:
+    return _blocks(file, encoding, _LAST_LINE, "a line is longer than 16 MB.")
+
+
+def _blocks(
+    file: Path, encoding: str | None, last_cut: re.Pattern[bytes], too_long: str
+) -> Iterator[tuple[bytes, int]]:
+    """Blocks of UTF-8 that end at a cut, each with how far the file has been read."""
     rest = b""
     with open_binary(file) as stream:
         utf8 = not encoding and json.detect_encoding(stream.peek(4)[:4]).startswith("utf-8")
         text = None if utf8 else as_text(stream, encoding)
         try:
             while block := text.read(BLOCK_BYTES).encode() if text else stream.read(BLOCK_BYTES):
-                if ending := _LAST_BREAK.match(block):
+                if ending := last_cut.match(block):
                     yield b"".join((rest, memoryview(block)[: ending.end()])), bytes_read(stream)
                     rest = block[ending.end() :]
                 elif len(rest := rest + block) > MAX_SENTENCE_BYTES:
-                    cause = "16 MB pass with no blank line. In CoNLL-U, one follows each sentence."
-                    raise InputError.at(file, None, cause)
+                    raise InputError.at(file, None, too_long)
         except UnicodeDecodeError as error:
             raise undecodable(file, None, error) from None
         if rest.strip():

@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cache
 from pathlib import Path
+from typing import Any, get_origin
 
 from phraseo.corpus.roles import TAG
-from phraseo.errors import InputError, one_of
+from phraseo.errors import InputError, one_of, suggestion
 from phraseo.files import read_lines
 
 UD_RELATIONS = frozenset(
@@ -16,6 +17,14 @@ UD_RELATIONS = frozenset(
     punct reparandum root vocative xcomp _""".split()  # noqa: SIM905
 )
 FOLDER = Path(__file__).parents[1] / "data" / "dialects"
+COMMONEST = ("ud", "spacy-en", "penn")
+"""Of dialects that fit a file equally well, these are taken first."""
+_KINDS: dict[object, str] = {
+    str: "text in quotes",
+    bool: "true or false",
+    Sequence: "a list",
+    Mapping: "a table",
+}
 
 
 @dataclass(frozen=True)
@@ -32,6 +41,22 @@ class Promotion:
     """The content word's UPOS tags; any, if none is listed."""
     role: str = ""
     """The content word's new relation, if it is not to inherit the function word's."""
+    participle: bool = False
+    """Whether the content word must be a past participle."""
+
+
+@dataclass(frozen=True)
+class Relabelling:
+    """A UD relation gives way to another, where the words around it show that it should."""
+
+    relation: str
+    becomes: str
+    head_tags: Sequence[str] = ()
+    lemmas: Sequence[str] = ()
+    having: Sequence[str] = ()
+    """One of the word's dependents has one of these relations."""
+    beside: Sequence[str] = ()
+    """One of its head's dependents has."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +71,10 @@ class Dialect:
     """From XPOS or the UPOS column, to a UPOS and features: `NOUN Number=Plur`."""
     features: Mapping[str, str] = field(default_factory=dict)
     promotions: Sequence[Promotion] = ()
+    relabellings: Sequence[Relabelling] = ()
     chained_conjuncts: bool = False
+    signs: Sequence[str] = ()
+    """Labels that tell this dialect from another which knows them too."""
 
     def relation(self, label: str, upos: str = "") -> str | None:
         """The UD relation for a label, or None if the scheme has no such label."""
@@ -74,8 +102,8 @@ def dialect(name: str) -> Dialect:
 
 @cache
 def shipped() -> dict[str, Dialect]:
-    files = sorted(FOLDER.glob("*.toml"), key=lambda file: (file.stem != "ud", file.stem))
-    return {file.stem: _read(file) for file in files}
+    names = dict.fromkeys([*COMMONEST, *sorted(file.stem for file in FOLDER.glob("*.toml"))])
+    return {name: _read(FOLDER / f"{name}.toml") for name in names}
 
 
 def recognise(rows: Sequence[Mapping[str, str]]) -> Dialect:
@@ -83,25 +111,65 @@ def recognise(rows: Sequence[Mapping[str, str]]) -> Dialect:
     labels = {row.get("DEPREL", "_") for row in rows}
     tags = {(row.get("UPOS", "_"), row.get("XPOS", "_")) for row in rows}
 
-    def known(candidate: Dialect) -> int:
-        return sum(candidate.relation(label) is not None for label in labels) + sum(
-            candidate.tag(*pair) is not None for pair in tags
-        )
+    def fit(candidate: Dialect) -> tuple[int, bool, int]:
+        known = sum(candidate.relation(label) is not None for label in labels)
+        known += sum(candidate.tag(*pair) is not None for pair in tags)
+        listed = sum(upos not in TAG and xpos in candidate.tags for upos, xpos in tags)
+        return known, not labels.isdisjoint(candidate.signs), listed
 
-    return max(shipped().values(), key=known)
+    return max(shipped().values(), key=fit)
 
 
 def _read(file: Path) -> Dialect:
+    lines = "".join(read_lines(file))
     try:
-        table = tomllib.loads("".join(read_lines(file)))
-        for name in table:
-            one_of(name, [item.name for item in fields(Dialect)[1:]], "setting")
-        table["promotions"] = tuple(Promotion(**rule) for rule in table.get("promotions", ()))
-        read = Dialect(file.stem, **table)
-        for tag in read.tags.values():
-            one_of(tag.partition(" ")[0], TAG, "UPOS tag")
-        for relation in read.relations.values():
-            one_of(relation.partition(":")[0], UD_RELATIONS, "UD relation")
+        table = _extended(tomllib.loads(lines))
+        for name, kind in (("promotions", Promotion), ("relabellings", Relabelling)):
+            table[name] = tuple(kind(**_settings(rule, kind)) for rule in table.get(name, ()))
+        read = Dialect(**_settings(table | {"name": file.stem}, Dialect))
+        _check(read)
     except (tomllib.TOMLDecodeError, TypeError, AttributeError, InputError) as error:
         raise InputError.at(file, None, f"this is not a dialect table. {error}") from None
     return read
+
+
+def _extended(table: dict[str, Any]) -> dict[str, Any]:
+    """A table with the settings of the one that it `extends`. Its own rules come last."""
+    if "extends" not in table:
+        return table
+    name = one_of(table.pop("extends"), sorted(f.stem for f in FOLDER.glob("*.toml")), "dialect")
+    base = _extended(tomllib.loads((FOLDER / f"{name}.toml").read_text("utf-8")))
+    for setting in table.keys() & base.keys():
+        if isinstance(base[setting], dict):
+            table[setting] = base[setting] | table[setting]
+        elif isinstance(base[setting], list):
+            table[setting] = base[setting] + table[setting]
+    return base | table
+
+
+def _settings(table: dict[str, Any], kind: type) -> dict[str, Any]:
+    types: dict[str, Any] = {item.name: get_origin(item.type) or item.type for item in fields(kind)}
+    for name, value in table.items():
+        if name not in types:
+            raise InputError(f"Unknown setting '{name}'. {suggestion(name, types)}")
+        if not isinstance(value, types[name]) or (
+            isinstance(value, str) and types[name] is not str
+        ):
+            raise InputError(f"'{name}' must be {_KINDS[types[name]]}.")
+    return table
+
+
+def _check(read: Dialect) -> None:
+    rules: list[Promotion | Relabelling] = [*read.promotions, *read.relabellings]
+    tags = [tag.partition(" ")[0] for tag in read.tags.values()]
+    tags += [tag for rule in rules for tag in rule.head_tags]
+    tags += [tag for rule in read.promotions for tag in rule.tags]
+    relations = [*read.relations.values(), *(rule.becomes for rule in rules)]
+    relations += [rule.role for rule in read.promotions if rule.role]
+    bases = [relation.partition(":")[0] for relation in relations]
+    for names, known, what in ((tags, TAG, "UPOS tag"), (bases, UD_RELATIONS, "UD relation")):
+        for name in names:
+            if name not in known:
+                raise InputError(f"Unknown {what} '{name}'. {suggestion(name, sorted(known))}")
+    if not all(isinstance(value, str) for value in read.features.values()):
+        raise InputError('A feature maps to text, such as "Number=Plur".')

@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from phraseo.arrays import Array
-from phraseo.corpus.dialects import Dialect, Promotion
+from phraseo.corpus.dialects import Dialect, Promotion, Relabelling
 from phraseo.corpus.roles import NOUNS, TAG, UPOS, VERBS, among, bits
+from phraseo.corpus.traits import Trait
 
 MAX_CHAIN = 6
 
@@ -43,14 +44,40 @@ class Trees:
         self.relations = np.array(table, np.uint16).take(
             self.labels * np.int32(len(UPOS)) + self.tags
         )
+        for rule in dialect.promotions:
+            if rule.becomes == "cc":
+                self._promote(rule, has_lemma)
         if dialect.chained_conjuncts:
             self._unchain_conjuncts()
         for rule in dialect.promotions:
-            self._promote(rule, has_lemma)
+            if rule.becomes != "cc":
+                self._promote(rule, has_lemma)
+        for relabelling in dialect.relabellings:
+            self._relabel(relabelling, has_lemma)
         if dialect.promotions:
             obliques = np.flatnonzero(self.relations == self.code("obl"))
             nominal = among(self.tags[self.heads[obliques]], NOUNS | bits(TAG["PRON"], TAG["NUM"]))
             self.relations[obliques[nominal]] = self.code("nmod")
+
+    def _relabel(
+        self, rule: Relabelling, has_lemma: Callable[[Array, Sequence[str]], Array]
+    ) -> None:
+        words = np.flatnonzero(self.relations == self.code(rule.relation))
+        if rule.head_tags:
+            wanted = bits(*(TAG[tag] for tag in rule.head_tags))
+            words = words[among(self.tags[self.heads[words]], wanted)]
+        if rule.lemmas:
+            words = words[has_lemma(words, rule.lemmas)]
+        if rule.having:
+            words = words[self._governing(rule.having)[words]]
+        if rule.beside:
+            words = words[self._governing(rule.beside)[self.heads[words]]]
+        self.relations[words] = self.code(rule.becomes)
+
+    def _governing(self, relations: Sequence[str]) -> Array:
+        governs = np.zeros(len(self.heads), bool)
+        governs[self.heads[np.isin(self.relations, [*map(self.code, relations)])]] = True
+        return governs
 
     def _promote(self, rule: Promotion, has_lemma: Callable[[Array, Sequence[str]], Array]) -> None:
         listed = np.array([name in rule.dependents for name in self.label_names] + [False])
@@ -63,6 +90,8 @@ class Trees:
                     fits &= among(self.tags[positions], bits(*(TAG[tag] for tag in tags)))
             if rule.head_lemmas:
                 fits &= has_lemma(heads, rule.head_lemmas)
+            if rule.participle:
+                fits &= self.traits[words] & int(Trait.PAST_PARTICIPLE) != 0
             words, heads = words[fits], heads[fits]
             marked = np.zeros(len(self.heads), bool)
             marked[heads] = True
@@ -87,6 +116,7 @@ class Trees:
         """Hang each conjunction from the next conjunct, and every conjunct from the first."""
         conjuncts = np.flatnonzero(self.relations == self.code("conj"))
         conjunctions = np.flatnonzero(self.relations == self.code("cc"))
+        conjunctions = conjunctions[conjunctions > self.heads[conjunctions]]
         if not len(conjuncts):
             return
         order = np.sort(self.heads[conjuncts].astype(np.int64) << 32 | conjuncts)
@@ -102,12 +132,17 @@ class Trees:
 
     def guess(self, starts: Array, is_preposition: Array, is_copula: Array | bool = False) -> None:
         """Give tagged text with no dependencies the few that its tags show, left to right."""
-        tags, position = self.tags, np.arange(len(self.tags), dtype=np.int32)
+        tags = np.where(is_copula & (self.tags == TAG["VERB"]), np.uint8(TAG["AUX"]), self.tags)
+        position = np.arange(len(tags), dtype=np.int32)
         last = np.zeros(len(tags), bool)
         last[starts[1:] - 1] = True
+        attributive = (tags == TAG["VERB"]) & (self.traits & int(Trait.PAST_PARTICIPLE) != 0)
+        attributive &= among(np.roll(tags, 1), bits(TAG["DET"], TAG["ADP"], TAG["ADJ"]))
+        tags[attributive] = TAG["ADJ"]
         after = np.where(last, TAG["PUNCT"], np.roll(tags, -1)).astype(np.uint8)
         noun = among(tags, NOUNS)
         before_noun = noun | among(tags, bits(TAG["DET"], TAG["ADJ"], TAG["NUM"], TAG["PRON"]))
+        before_noun &= (tags != TAG["PRON"]) | (after != TAG["DET"])
         ends_phrase = noun & ~among(after, NOUNS)
         stop = np.where(ends_phrase | ~before_noun | last, position, len(tags))
         end = np.minimum.accumulate(stop[::-1])[::-1]
@@ -130,4 +165,17 @@ class Trees:
         beside = near & ((position == verb) | (particle & (position == verb + 1))) & opens
         attach(phrase[beside], verb, "obj")
         attach(phrase[is_preposition & opens & near & (position - verb <= 5)], verb, "obl")
-        attach(among(tags, bits(TAG["AUX"])) & among(after, VERBS), position + 1, "aux")
+        adverb = among(tags, bits(TAG["ADV"], TAG["PART"])) & ~last
+        stop = np.minimum.accumulate(np.where(adverb, len(tags), position)[::-1])[::-1]
+        following = np.roll(stop, -1)
+        auxiliary = (tags == TAG["AUX"]) & among(tags[following], VERBS) & ~last
+        main = following
+        for _ in range(MAX_CHAIN):
+            main = np.where(auxiliary[main], following[main], main)
+        attach(auxiliary, main, "aux")
+        participle = (self.traits[main] & int(Trait.PAST_PARTICIPLE) != 0) & (main == following)
+        passive = auxiliary & is_copula & participle & (tags[main] == TAG["VERB"])
+        attach(passive, main, "aux:pass")
+        subject = ends_phrase & (self.heads == position) & np.roll(auxiliary, -1) & ~last
+        subject &= ~self._governing(["case"]) & self._governing(["aux:pass"])[np.roll(main, -1)]
+        attach(subject, np.roll(main, -1), "nsubj:pass")

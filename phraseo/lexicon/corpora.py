@@ -3,7 +3,7 @@
 import json
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
 from pathlib import Path
@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from phraseo.arrays import load_arrays, save_arrays
 from phraseo.corpus.counts import PairCounts
 from phraseo.corpus.shard import Shard, open_corpus
-from phraseo.files import PathLike, checksum, existing, gather, stem
+from phraseo.files import PathLike, checksum, existing, gather, stem, suffix
 from phraseo.lexicon.sources import Sources, Staging
 from phraseo.lexicon.store import Stored
 from phraseo.model.language import language as language_file
@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from phraseo.corpus.chunks import Piece
 
 CONLLU_SUFFIXES = (".conllu", ".cupt", ".conll", ".conllup")
+VERTICAL_SUFFIXES = (".vert", ".vrt", ".vertical")
+TEXT_SUFFIXES = (".txt", ".text")
 TABLE_SUFFIXES = (".tsv", ".csv", ".txt", ".xlsx")
 USUAL_SHARE = 0.03
 SAMPLED_SHARDS = 8
@@ -39,6 +41,8 @@ class Corpora(Sources):
         language: str | None = None,
         dialect: str | None = None,
         encoding: str | None = None,
+        vertical: bool = False,
+        columns: str | Sequence[str] = (),
         skip_bad: bool = False,
         statistics: bool = True,
         scheduler: str | None = None,
@@ -46,15 +50,34 @@ class Corpora(Sources):
         licence: str = "",
         replace: bool = False,
     ) -> ImportReport:
-        """Index and count CoNLL-U or .cupt files. With `statistics=False` it gives examples only."""
+        """Index and count CoNLL-U, .cupt or vertical files; `statistics=False` for examples only.
+
+        A file is vertical if its name says so, or `vertical`, or `columns` names its columns.
+        """
         from phraseo.corpus import dialects
         from phraseo.corpus.chunks import conllu_pieces
+        from phraseo.corpus.vertical import VerticalFile
+        from phraseo.corpus.vertical_columns import named_columns
 
         scheme = dialects.dialect(dialect) if dialect else None
-        return self._import_files(
-            gather(paths, CONLLU_SUFFIXES),
-            lambda file: conllu_pieces(file, encoding, scheme),
-            [repr(scheme), encoding],
+        named = named_columns(columns) if columns else ()
+        guessed: dict[str, None] = {}
+
+        def read(files: list[Path]) -> Iterator["Piece"]:
+            for file in files:
+                if vertical or named or suffix(file) in VERTICAL_SUFFIXES:
+                    reader = VerticalFile(file, named, encoding, scheme, skip_bad)
+                    yield from reader.pieces()
+                    if reader.columns != named:
+                        guessed[GUESSED_COLUMNS.format(",".join(reader.columns))] = None
+                else:
+                    yield from conllu_pieces(file, encoding, scheme)
+
+        suffixes = (*VERTICAL_SUFFIXES, ".txt", ".xml") if vertical or named else CONLLU_SUFFIXES
+        report = self._import_files(
+            gather(paths, dict.fromkeys(suffixes + VERTICAL_SUFFIXES)),
+            read,
+            [repr(scheme), encoding, *named],
             name=name or source_name(paths),
             language=language,
             skip_bad=skip_bad,
@@ -64,11 +87,46 @@ class Corpora(Sources):
             licence=licence,
             replace=replace,
         )
+        report.notes.extend(guessed)
+        return report
+
+    def import_text(
+        self,
+        *paths: PathLike,
+        name: str | None = None,
+        language: str | None = None,
+        model: str | None = None,
+        dialect: str | None = None,
+        encoding: str | None = None,
+        statistics: bool = True,
+        version: str = "",
+        licence: str = "",
+        replace: bool = False,
+    ) -> ImportReport:
+        """Parse plain text with a spaCy model, by default the language's, and import it."""
+        from phraseo.corpus import dialects
+        from phraseo.importers.text import model_for, text_pieces
+
+        files, code = gather(paths, TEXT_SUFFIXES), self._language(language)
+        scheme, model = dialects.dialect(dialect) if dialect else None, model_for(code, model)
+        report = self._import_files(
+            files,
+            lambda new: text_pieces(new, code, model, encoding, scheme),
+            [repr(scheme), encoding, model],
+            name=name or source_name(paths),
+            language=language,
+            statistics=statistics,
+            version=version,
+            licence=licence,
+            replace=replace,
+        )
+        report.notes.append(f"Parsed with {model}.")
+        return report
 
     def _import_files(
         self,
         files: list[Path],
-        read: Callable[[Path], Iterable["Piece"]],
+        read: Callable[[list[Path]], Iterable["Piece"]],
         options: list[object],
         *,
         name: str,
@@ -102,7 +160,7 @@ class Corpora(Sources):
 
         def fill(staging: Staging) -> None:
             size = sum(file.stat().st_size for file in new.values())
-            pieces = chain.from_iterable(map(read, new.values()))
+            pieces = read([*new.values()])
             with progress(f"Importing {name}", size) as advance:
                 stored = store_corpus(pieces, staging.folder, code, advance, skip_bad, scheduler)
             staging.details = {"shards": stored.shards, "files": [*new], "statistics": statistics}
@@ -150,6 +208,18 @@ class Corpora(Sources):
         return self._import(
             "counts", name, code, content, fill, version=version, licence=licence, replace=replace
         )
+
+    def lack_of_lines(self, language: str | None = None) -> str | None:
+        """Why no expression has lines, if that is so."""
+        code = self._language(language)
+        if self._counted(code, "corpus"):
+            return None
+        reason = f"The lexicon has no corpus in '{code}'."
+        if self._counted(code, "counts"):
+            reason = "The figures come from counts alone, which have no lines."
+        if apart := self.sources("corpus", language=code):
+            return f"{reason} To search the examples, add --corpus {apart[0].name}."
+        return f"{reason} Add one with 'phraseo import corpus'."
 
     def _corpus_shards(self, source: Source) -> list[Shard]:
         folder = self._source_folder(source.id)
@@ -240,6 +310,7 @@ def source_name(paths: Iterable[PathLike]) -> str:
     return shared if len(shared) > 1 or len(names) == 1 else f"{names[0]}+{len(names) - 1}"
 
 
+GUESSED_COLUMNS = "Columns read as: {}. If that is wrong, use --columns and --replace."
 NO_DEPENDENCIES = (
     "This corpus has no dependencies, so matching and counting fall back to tags and windows."
 )
