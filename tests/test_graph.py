@@ -56,6 +56,7 @@ def test_rejected_entries_are_not_reached(cli, lexicon):
 def test_mistakes_are_explained(cli):
     assert "No entry and no wordnet has 'zzz'" in cli("graph", "zzz", fails=True).err
     assert "paraphrases" in cli("graph", "paraphrase", "pass away", fails=True).err
+    assert "is empty" in cli("graph", " ", fails=True).err
     assert "depth" in cli("graph", "walk", "--depth", "99", fails=True).err
     assert "are the same" in cli("graph", "path", "walk", "Walk", fails=True).err
     assert "import wordnet" in cli("graph", "lookup", "zzz").err

@@ -96,6 +96,8 @@ class Graph(WordnetImports):
     def _subject(self, expression: str, language: str | None) -> Subject:
         """An entry if one fits; else a synset, a word, or the expression as it is analysed."""
         code, lemma, index = self._language(language), key(expression), self._synset_index()
+        if not lemma.strip():
+            raise InputError("The expression is empty. Name an entry, a word or a synset.")
         if exact := self._where(entries.c.form_key == lemma, LIVING):
             return min(exact, key=lambda each: (each.language != code, each.form != expression))
         codes = [code] if language else [code, *index.languages]

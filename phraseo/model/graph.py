@@ -22,7 +22,7 @@ _WORDS = {
     "synonym": "is a synonym of",
     "antonym": "is the opposite of",
     "translation": "translates as",
-    "equivalent": "is the same as",
+    "equivalent": "is, in another wordnet,",
     "hypernym": "is a kind of",
     "hyponym": "has the kind",
     "instance_hypernym": "is an instance of",
