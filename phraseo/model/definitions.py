@@ -27,7 +27,11 @@ def content_lemmas(text: str, code: str) -> list[str]:
     """
     rules = language(code)
     words = (w for w in _WORD.findall(key(text)) if len(w) > 1 and w not in rules.function_words)
-    lemmas = (base_form(word, code) for word in words if word not in rules.slots)
+    lemmas = (
+        base_form(word, code)
+        for word in words
+        if not any(word in each for each in rules.slots.values())
+    )
     return [lemma for lemma in lemmas if lemma not in (rules.infinitive_marker, rules.copula)]
 
 
