@@ -243,6 +243,8 @@ def test_too_few_labels_and_no_rows_say_what_to_do(cli, table):
     assert "phraseo label" in cli("train", fails=True).err
     textless = table([["id", "expression", "label"], ["1", "hit roof", "literal"]])
     assert "no column named 'text'" in cli("classify", textless, fails=True).err
+    lost = cli("classify", table([["hit roof", "Nothing of the sort"]]), "--format", "json")
+    assert "mark them with <b>" in lost.json[0]["note"]
     assert "no rows" in cli("classify", table([])).err
 
 

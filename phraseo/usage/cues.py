@@ -5,9 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from operator import itemgetter
 
-from rapidfuzz.distance import Prefix
-
-from phraseo.usage.uses import Passage
+from phraseo.usage.uses import Passage, shared_start
 
 Cues = dict[str, float]
 LONGEST_GAP = 4
@@ -68,7 +66,7 @@ def _departures(passage: Passage) -> Iterator[str]:
         word, part = passage.words[position], citation[number]
         role = "first" if number == 0 else "last" if number == len(citation) - 1 else "inner"
         if word != part:
-            stem = Prefix.similarity(word, part)
+            stem = shared_start(word, part)
             yield f"inflected {role}"
             yield f"inflected {role} {part[stem:][-2:]}>{word[stem:][-3:]}"
         if position and passage.text[passage.spans[position][0]].isupper():

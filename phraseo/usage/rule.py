@@ -8,6 +8,7 @@ from scipy.special import expit
 from phraseo.arrays import Array
 from phraseo.usage.background import Background
 from phraseo.usage.cohesion import Bags, TextSpace
+from phraseo.usage.cues import form_cues
 from phraseo.usage.forms import Form, form_of, likeness, usual_forms
 from phraseo.usage.uses import Passage, Use, by_expression
 
@@ -28,7 +29,7 @@ def literal_by_rule(passages: Sequence[Passage], background: Background, togethe
     """The probability that each use is literal.
 
     If the uses are judged `together`, they supply the usual forms and the word vectors that the
-    lexicon lacks.
+    lexicon lacks, and like uses pool their evidence.
     """
     forms = [form_of(passage, background.language) for passage in passages]
     departs, rarity = np.zeros(len(passages)), np.full(len(passages), np.log(2))
@@ -51,7 +52,23 @@ def literal_by_rule(passages: Sequence[Passage], background: Background, togethe
         + REPEATED * np.array([passage.repeats for passage in passages])
         + COHESION * cohesion
     )
-    return np.asarray(expit(odds))
+    return np.asarray(expit((odds + _among_like(passages, odds)) / 2 if together else odds))
+
+
+def _among_like(passages: Sequence[Passage], odds: Array) -> Array:
+    """The mean odds of the expression's uses, each weighted by the cues of form that it shares."""
+    numbers: dict[tuple[str, str], int] = {}
+    rows, cues = [], []
+    for row, passage in enumerate(passages):
+        for cue in form_cues(passage):
+            rows.append(row)
+            cues.append(numbers.setdefault((passage.expression, cue), len(numbers)))
+
+    def of_others(values: Array) -> Array:
+        own = values[rows]
+        return np.bincount(rows, np.bincount(cues, own)[cues] - own, len(passages))
+
+    return np.asarray((of_others(odds) + odds) / (of_others(np.ones(len(odds))) + 1))
 
 
 def _cited_form(expression: str, background: Background) -> frozenset[Form]:

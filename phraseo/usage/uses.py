@@ -8,7 +8,6 @@ from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
-from rapidfuzz.distance import Prefix
 
 from phraseo.arrays import Array
 from phraseo.model.text import key
@@ -21,7 +20,6 @@ _WORD = re.compile(rf"{_LETTER}+|(?<={_LETTER})['’]{_LETTER}+|\S")
 CONTEXT_WORDS = 80
 """Words further than this from the expression are not read."""
 WIDEST_GAP = 25
-_resemblance = Prefix.normalized_similarity
 
 
 @dataclass(frozen=True)
@@ -114,6 +112,16 @@ def by_expression(passages: Sequence[Passage]) -> dict[str, Array]:
     for row, passage in enumerate(passages):
         rows.setdefault(passage.expression, []).append(row)
     return {expression: np.array(own) for expression, own in rows.items()}
+
+
+def shared_start(one: str, other: str) -> int:
+    """The number of letters with which both words begin."""
+    pairs = enumerate(zip(one, other, strict=False))
+    return next((at for at, (a, b) in pairs if a != b), min(len(one), len(other)))
+
+
+def _resemblance(one: str, other: str) -> float:
+    return shared_start(one, other) / max(len(one), len(other))
 
 
 def _is_word(word: str) -> bool:
