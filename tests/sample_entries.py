@@ -127,7 +127,7 @@ WORDNET = """<?xml version="1.0" encoding="UTF-8"?>
     )
 )
 
-USES = {"take a walk": (8, 0), "spill the beans": (4, 2)}
+USES = {"take a walk": (40, 0), "spill the beans": (4, 2)}
 """Active and passive uses in the corpus."""
 
 

@@ -340,7 +340,7 @@ FIRST_ROWS = [
     ["kick the bucket", f"{PREFIXES['ili']}i1"],
     ["kick the bucket"],
     ["take a stroll", "take a walk", f"{PREFIXES['phr']}usual-variant"],
-    ["take a walk", 8, pytest.approx(0.807, abs=0.001)],
+    ["take a walk", 40, pytest.approx(0.202, abs=0.001)],
     ["spill the beans", 2, 6],
 ]
 

@@ -164,7 +164,7 @@ def test_pages_add_up(filled, sort, broad, monkeypatch):
 def test_sorting_by_a_score_shows_it(filled):
     hits = filled.search(sort="frequency", show=["pmi"]).hits
     assert [(hit.expression, hit.scores["frequency"]) for hit in hits[:2]] == [
-        ("take a walk", 8),
+        ("take a walk", 40),
         ("spill the beans", 6),
     ]
     assert hits[-1].scores["pmi"] is None
@@ -202,7 +202,7 @@ def test_the_command(cli, filled):
         return cli("search", *arguments, on=filled.folder, **options)
 
     first = run("verb:take", "--sort", "frequency", "--limit", 1, "--format", "json")
-    assert [(row["expression"], row["frequency"]) for row in first.json] == [("take a walk", 8)]
+    assert [(row["expression"], row["frequency"]) for row in first.json] == [("take a walk", 40)]
     assert "Page 1 of 2, 2 entries in all" in first.err
     assert "To devote." in run("give", "devote").out
     assert "near spellings" in run("bukcet").err

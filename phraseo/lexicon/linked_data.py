@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 
 from phraseo import files
 from phraseo.errors import InputError, one_of
@@ -180,9 +180,8 @@ class LinkedData(Search):
         self.refresh_scores()
         stores = self.folder / "derived" / "sparql"
         stores.mkdir(parents=True, exist_ok=True)
-        totals = (func.sum(scores.c[name]) for name in ("frequency", "fixedness", "idiomaticity"))
-        with FileLock(stores / "lock"), self.database.reading() as connection:
-            scored = connection.execute(select(func.max(scores.c.inputs), *totals)).one()
+        with FileLock(stores / "lock"), self.database.reading():
+            scored = self.setting("scored")
             state = (MAPPING_VERSION, self.entries_version(), self.base_iri, self.sources(), scored)
             folder = stores / hashlib.sha256(repr(state).encode()).hexdigest()[:16]
             if not folder.is_dir():

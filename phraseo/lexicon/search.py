@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from sqlalchemy import ColumnElement, Select, case, func, select
 
 from phraseo.errors import InputError, one_of
-from phraseo.lexicon.scoring import Scoring
+from phraseo.lexicon.stored_scores import StoredScores
 from phraseo.lexicon.search_index import (
     AS_TYPED,
     BY_LEMMA,
@@ -75,7 +75,7 @@ class _Matches:
     notes: list[str]
 
 
-class Search(Scoring, Wordnets, SearchIndex):
+class Search(StoredScores, Wordnets, SearchIndex):
     def search(
         self,
         query: str = "",
