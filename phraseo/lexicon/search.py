@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 from sqlalchemy import ColumnElement, Select, case, func, select
 
 from phraseo.errors import InputError, one_of
-from phraseo.lexicon.stored_scores import StoredScores
 from phraseo.lexicon.search_index import (
     AS_TYPED,
     BY_LEMMA,
@@ -21,6 +20,7 @@ from phraseo.lexicon.search_index import (
     form_words,
     spaced,
 )
+from phraseo.lexicon.stored_scores import StoredScores
 from phraseo.lexicon.wordnets import Wordnets
 from phraseo.model.entry import Entry
 from phraseo.model.search_words import search_words
