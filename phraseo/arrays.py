@@ -2,6 +2,7 @@
 
 import json
 import mmap
+import re
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -63,6 +64,10 @@ class Strings:
             index = bisect_left(self, string)
             self._found[string] = index if index < len(self) and self[index] == string else -1
         return self._found[string]
+
+    def ending_with(self, ending: str) -> list[int]:
+        found = re.finditer(re.escape(f"{ending}\n".encode()), self._text)
+        return [bisect_left(self._starts, each.end()) - 1 for each in found]
 
     def find_all(self, strings: Sequence[str]) -> Array:
         if len(strings) * 32 < len(self) or not strings:

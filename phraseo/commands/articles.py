@@ -1,5 +1,163 @@
-"""Commands for articles."""
+"""The command that shows an article."""
+
+import sys
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from phraseo.commands.options import Expression, Format, FormatOption, Language, open_lexicon
+from phraseo.commands.output import console, print_rows, readable
+from phraseo.commands.selection import marked
+from phraseo.exporters.rows import cell_text, write_json
+
+if TYPE_CHECKING:
+    from rich.text import Text
+
+    from phraseo.model.article import Article
+    from phraseo.model.entry import Entry
+
 app = typer.Typer()
+SENSES = 8
+LABEL_WIDTH = 13
+
+
+@app.command()
+def show(
+    context: typer.Context,
+    expression: Expression,
+    whole: Annotated[bool, typer.Option("--all", help="Every sense, with its examples.")] = False,
+    language: Language = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """Show an expression's article: senses, scores, forms, constraints, variants, examples."""
+    article = open_lexicon(context).show(expression, language=language)
+    if format is Format.json:
+        write_json(article, sys.stdout)
+    elif format is Format.table:
+        print_article(article, whole)
+    else:
+        print_rows([article.score], format)
+
+
+def print_article(article: "Article", whole: bool = False) -> None:
+    from rich.text import Text
+
+    screen, entry = console(), article.entry
+    kind = ", ".join(filter(None, (entry.category, entry.status))) if entry.id else "not an entry"
+    lines = [Text.assemble((cell_text(entry.form), "bold"), "  ", (kind, "dim"))]
+
+    def add(label: str, text: "str | Text", width: int) -> None:
+        body = text if isinstance(text, Text) else Text(cell_text(text))
+        for line in body.wrap(screen, max(screen.width - width, 20)):
+            line.rstrip()
+            lines.append(Text.assemble((label.ljust(width), "bold"), line))
+            label = ""
+
+    for label, text in _senses(entry, whole):
+        add(label, text, 5)
+    lines.append(Text())
+    for label, texts in _sections(article).items():
+        for index, each in enumerate(texts):
+            add("" if index else label, each, LABEL_WIDTH)
+    screen.print(Text("\n").join(lines), soft_wrap=True)
+
+
+def _senses(entry: "Entry", whole: bool) -> Iterator[tuple[str, "str | Text"]]:
+    from rich.text import Text
+
+    from phraseo.model.notation import constraint_text
+
+    shown = entry.senses if whole or len(entry.senses) <= SENSES + 1 else entry.senses[:SENSES]
+    for number, sense in enumerate(shown, 1):
+        marks = [*sense.labels, sense.frame, sense.category]
+        marks += [constraint_text(each, entry) for each in sense.constraints]
+        before = f"({', '.join(filter(None, marks))}) " if any(marks) else ""
+        credit = ", ".join(
+            filter(None, (sense.source, *(sense.synsets if whole or not sense.definition else ())))
+        )
+        yield (
+            f"{number:>3}.",
+            Text.assemble(
+                cell_text(before + sense.definition),
+                (cell_text(f"  [{credit}]") if credit else "", "dim"),
+            ),
+        )
+        for example in sense.examples if whole or not sense.source else ():
+            yield "", Text(cell_text(f"“{example.text}”"), "italic")
+    if len(shown) < len(entry.senses):
+        yield "", f"and {len(entry.senses) - len(shown)} more senses: add --all"
+
+
+def _sections(article: "Article") -> dict[str, list["str | Text"]]:
+    from phraseo.lexicon.variation import evidence_of
+    from phraseo.model.forms import tree_text
+    from phraseo.model.notation import constraint_text, link_text
+
+    entry, score = article.entry, article.score
+    figures = {
+        "idiomaticity": score.more.get("idiomaticity"),
+        "fixedness": score.fixedness,
+        "lexical": score.lexical_fixedness,
+        "syntactic": score.syntactic_fixedness,
+        "PMI": score.pmi,
+        "logDice": score.log_dice,
+    }
+    known = " · ".join(
+        f"{name} {readable(value)}" for name, value in figures.items() if value is not None
+    )
+    levels = " · ".join(f"{name} {count:,}" for name, count in article.levels.items())
+    stated = [f"stated: {constraint_text(each, entry)}" for each in entry.constraints]
+    if article.near_misses:
+        stated.append(f"{article.near_misses:,} uses break these: see 'find --near-misses'")
+    forms = [
+        f"{each.pattern} {each.share:.0%} ({each.count:,})" for each in article.canonical_forms
+    ]
+    sections: dict[str, list[str | Text]] = {
+        "Tree": [f"none: {entry.flat_reason}" if entry.flat_reason else tree_text(entry)],
+        "Uses": [article.uses, f"by level: {levels}" if any(article.levels.values()) else ""],
+        "Scores": [known, *article.meaning],
+        "Usual form": [" · ".join(forms)],
+        "Constraints": [
+            *stated,
+            *(
+                f"corpus: {s.condition} is {_SEEN[s.strength or '']}, {evidence_of(s)}"
+                for s in article.findings
+            ),
+        ],
+        "Variants": list(_variants(article)),
+        "Links": [
+            link_text(link, article.links.get(link.target, link.target)) for link in entry.links
+        ],
+        "Examples": [
+            f"{each.text} ({each.locus})" if each.locus else each.text for each in entry.examples
+        ],
+        "Matches": [
+            marked(line).append(
+                cell_text(f"  ({line.sentence_id}{f', {line.label}' if line.label else ''})"), "dim"
+            )
+            for line in article.examples
+        ],
+        "Note": [entry.note],
+    }
+    return {label: [text for text in texts if text] for label, texts in sections.items()}
+
+
+_SEEN = {"required": "always found", "forbidden": "never found", "usual": "usual", "rare": "rare"}
+_VARIANTS = {
+    "confirmed": "confirmed",
+    "attested": "attested with a near word, perhaps in another sense",
+    "generated": "only generated, not attested",
+}
+
+
+def _variants(article: "Article") -> Iterator[str]:
+    """Generated variants are mere test substitutions, so they show only where there are no others."""
+    for status, title in _VARIANTS.items():
+        rows = [each for each in article.variants if each.status == status]
+        if rows and (status != "generated" or len(rows) == len(article.variants)):
+            listed = (
+                f"{each.variant} ({each.frequency:,})" if each.frequency else each.variant
+                for each in rows
+            )
+            yield f"{title}: {', '.join(listed)}"

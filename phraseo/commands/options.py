@@ -32,6 +32,12 @@ SourceName = Annotated[
 ]
 Licence = Annotated[str, typer.Option("--licence", "--license", help="The source's licence.")]
 SourceVersion = Annotated[str, typer.Option("--version", help="The source's version.")]
+NearSource = Annotated[
+    str | None,
+    typer.Option(
+        "--source", help="Near words from: space, neighbours, wordnet, counts, or a space."
+    ),
+]
 Scheduler = Annotated[
     str | None, typer.Option("--scheduler", help="The address of a Dask scheduler to work on.")
 ]

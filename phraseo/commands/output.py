@@ -45,7 +45,7 @@ def table(rows: Sequence[Mapping[str, Any]], columns: Sequence[str]) -> "Table":
     result = Table(box=None, pad_edge=False, header_style="bold")
     for column in columns:
         numeric = any(type(row.get(column)) in (int, float) for row in rows)
-        result.add_column(column, justify="right" if numeric else "left", overflow="fold")
+        result.add_column(Text(column), justify="right" if numeric else "left", overflow="fold")
     for row in rows:
         cells = (row.get(column) for column in columns)
         result.add_row(*(cell if isinstance(cell, Text) else readable(cell) for cell in cells))

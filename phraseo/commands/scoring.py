@@ -1,5 +1,72 @@
-"""Commands for scoring."""
+"""The command that scores expressions."""
+
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
+from phraseo.commands.options import (
+    Encoding,
+    Format,
+    FormatOption,
+    Language,
+    Limit,
+    NearSource,
+    open_lexicon,
+)
+from phraseo.commands.output import print_rows, tell
+from phraseo.errors import InputError
+from phraseo.exporters.rows import as_row
+
 app = typer.Typer()
+BRIEF = (
+    *("expression", "frequency", "pair_frequency", "pmi", "log_dice"),
+    *("lexical_fixedness", "syntactic_fixedness", "fixedness"),
+)
+
+
+@app.command()
+def score(
+    context: typer.Context,
+    expressions: Annotated[list[str] | None, typer.Argument(help="Entries or not.")] = None,
+    table: Annotated[
+        Path | None, typer.Option("--from", help="A list or a table of expressions.")
+    ] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Score every entry.")] = False,
+    measures: Annotated[
+        list[str] | None, typer.Option("--measure", "-m", help="A further column, or 'all'.")
+    ] = None,
+    source: NearSource = None,
+    k: Annotated[int | None, typer.Option("-k", "--k", help="Near words for each word.")] = None,
+    limit: Limit = 0,
+    encoding: Encoding = None,
+    language: Language = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """Give frequency, association and fixedness, a row for each expression in order."""
+    from phraseo.importers.expressions import read_expressions
+    from phraseo.lexicon.scoring import ScoreSettings
+
+    if not (expressions or table or everything):
+        raise InputError("Name expressions to score, a table after --from, or --all.")
+    lexicon = open_lexicon(context)
+    given = [
+        *(expressions or ()),
+        *(read_expressions(table, language or lexicon.language, encoding) if table else ()),
+        *(lexicon.entries(language=language) if everything else ()),
+    ]
+    named = [name.strip() for each in measures or () for name in each.split(",")]
+    scores = lexicon.score(
+        given[: limit or None], measures=named, settings=ScoreSettings(source, k), language=language
+    )
+    held = as_row(scores[0]) if scores else {}
+    more = [name for name in held if name in (*named, "idiomaticity") or "all" in named]
+    print_rows(
+        scores,
+        format,
+        brief=list(dict.fromkeys((*BRIEF, *more))),
+        empty="There is nothing to score.",
+    )
+    if format is Format.table:
+        for each in [each for each in scores if each.reason][:10]:
+            tell(f"{each.expression}: {each.reason}")

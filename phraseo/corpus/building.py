@@ -32,7 +32,13 @@ def build_shard(parsed: Parsed, language: Language) -> Shard:
     lemma = arrays["type.lemma"].take(arrays["type"])
     tags = arrays["type.tag"].take(arrays["type"])
     labels, label_names = _coded(parsed.words["DEPREL"])
-    trees = Trees(parsed.heads.copy(), tags, labels.astype(np.int32), label_names)
+    trees = Trees(
+        parsed.heads.copy(),
+        tags,
+        labels.astype(np.int32),
+        label_names,
+        arrays["type.traits"].take(arrays["type"]),
+    )
     has_trees = bool((parsed.heads != np.arange(len(tags))).any()) or label_names != ["_"]
 
     def has_lemma(positions: Array, wanted: Sequence[str]) -> Array:
@@ -43,10 +49,9 @@ def build_shard(parsed: Parsed, language: Language) -> Shard:
         _check_known(parsed, "relations", label_names, known, np.bincount(labels))
         trees.convert(dialect, has_lemma)
     else:
-        particles = language.adverbial_particles
-        trees.guess(
-            parsed.starts, (tags == TAG["ADP"]) & ~has_lemma(np.arange(len(tags)), [*particles])
-        )
+        every = np.arange(len(tags))
+        prepositions = (tags == TAG["ADP"]) & ~has_lemma(every, [*language.adverbial_particles])
+        trees.guess(parsed.starts, prepositions, has_lemma(every, [language.copula]))
     if language.separable_verbs:
         lemma, keys = _join_separated(trees, lemma, keys, arrays)
     relations, used = _compact(trees.relations, len(trees.names))

@@ -90,6 +90,13 @@ class Counts:
             np.diff(self._sums[np.append(firsts + start, stop)]).astype(np.int64),
         )
 
+    def pairs_of_dependents(self, dependents: Array) -> tuple[Array, Array]:
+        """The heads and dependents of the pairs that have one of these dependents."""
+        wanted = np.zeros(len(self.dependents), bool)
+        wanted[dependents] = True
+        pairs = self._keys >> _DEPENDENT_SHIFT
+        return _unpack(np.unique(pairs[wanted[pairs & _DEPENDENTS]]) << _DEPENDENT_SHIFT)[:2]
+
     def frequency(self, heads: Array, dependents: Array) -> Array:
         return self._between(heads, dependents, np.array([0, UNKNOWN_PATTERN + 1]))[..., 0]
 

@@ -11,7 +11,7 @@ from phraseo.corpus.lines import written
 from phraseo.corpus.matcher import Matches
 from phraseo.corpus.observation import Uses, possessors
 from phraseo.corpus.pairs import patterns_of
-from phraseo.corpus.roles import NOUNS, TAG, UPOS, Role, among, bits
+from phraseo.corpus.roles import TAG, UPOS, Role, among, bits
 from phraseo.corpus.templates import Template
 from phraseo.corpus.traits import Trait, code
 from phraseo.errors import InputError, one_of

@@ -1,5 +1,6 @@
 """Finding entries in a shard, at every level from their tree to their words in a window."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -11,10 +12,11 @@ from phraseo.corpus.family import Family
 from phraseo.corpus.joining import ANY_WORD, Candidates, sentence_bounds
 from phraseo.corpus.links import link_between
 from phraseo.corpus.observation import Uses, possessors
-from phraseo.corpus.pairs import particles_of, reflexives
+from phraseo.corpus.pairs import find_pairs, particles_of, reflexives
 from phraseo.corpus.roles import NOUNS, TAG, VERBS, Role, among, bits
 from phraseo.corpus.shard import Shard
 from phraseo.corpus.templates import Batch, Need
+from phraseo.model.language import language
 
 REACH = 100
 """No word of a match is further than this from its rarest word."""
@@ -57,12 +59,6 @@ class Matches:
         columns += (self.head, self.dependent, self.noun, self.via)  # type: ignore[assignment]
         return Matches(self.shard, *(column[chosen] for column in columns))
 
-    @classmethod
-    def of_uses(cls, uses: Uses) -> "Matches":
-        size = len(uses.head)
-        rows = (np.zeros(size, int), uses.words, np.full(size, Level.TREE), np.ones(size, bool))
-        return cls(uses.shard, *rows, uses.head, uses.dependent, uses.noun, uses.via)
-
     @cached_property
     def uses(self) -> Uses:
         return Uses(self.shard, self.words, self.head, self.dependent, self.via, self.noun)
@@ -96,6 +92,24 @@ def match(shard: Shard, batch: Batch, loose: bool = False) -> Matches | None:
     dependent, noun = (np.where(each < 0, head, each) for each in (dependent, noun))
     reached = via[kept, batch.dependent[template]]
     return Matches(shard, template, words, level[kept], sound[kept], head, dependent, noun, reached)
+
+
+def pair_matches(shard: Shard, relation: str, wanted: Sequence[tuple[str, str]]) -> Matches:
+    """The occurrences that the counts of these pairs stand for; `template` says which pair."""
+    lemmas = {word for head, _ in wanted for word in (head, head.partition(" ")[0])}
+    if language(shard.language).separable_verbs:
+        lemmas |= {particle + verb for verb, particle in wanted}
+    heads = np.sort(np.concatenate([shard.occurrences(lemma) for lemma in lemmas]))
+    pairs = find_pairs(shard, relation, heads)
+    (head, head_names), (dependent, dependent_names) = pairs.heads(), pairs.dependents()
+    distinct, inverse = np.unique(head << 32 | dependent, return_inverse=True)
+    numbers = {pair: number for number, pair in enumerate(wanted)}
+    named = ((head_names[at >> 32], dependent_names[at & 0xFFFFFFFF]) for at in distinct.tolist())
+    template = np.array([numbers.get(pair, -1) for pair in named], int)[inverse]
+    uses, size = pairs.uses, len(template)
+    rows = (template, uses.words, np.full(size, Level.TREE), np.ones(size, bool))
+    matches = Matches(shard, *rows, uses.head, uses.dependent, uses.noun, uses.via)[template >= 0]
+    return matches[np.lexsort((matches.first, matches.template))]
 
 
 def typed_fit(matches: Matches, batch: Batch) -> Array:
@@ -145,7 +159,7 @@ def _bindings(shard: Shard, batch: Batch, loose: bool) -> tuple[Array, Array]:
     template = np.flatnonzero(~(required & (cost == 0)).any(axis=1) & (batch.sizes > 0))
     if not len(template):
         return template, template
-    order = np.argsort(cost + 2.0**33 * ~batch.essential + 2.0**34 * ~batch.real, axis=1)
+    order = np.argsort(cost + 2.0**33 * ~required + 2.0**34 * ~batch.real, axis=1)
     needed = np.zeros(batch.set_count + 1, bool)
     needed[batch.sets[template]] = True
     present = (lemmas >= 0) & needed[batch.member_sets]

@@ -158,13 +158,22 @@ def _verb_preposition(verbs: Family) -> Pairs:
     return Pairs(relations.VERB_PREPOSITION, uses, head, (first, second))
 
 
-def _direct(relation: str, role: Role, tag: str | None) -> Callable[[Family], Pairs]:
+def _direct(relation: str, role: Role, tag: str) -> Callable[[Family], Pairs]:
     def find(family: Family) -> Pairs:
-        chosen = family.being(role) & (tag is None or family.tags == TAG[tag])
+        chosen = family.being(role) & (family.tags == TAG[tag])
         heads = family.heads[family.owners[chosen]]
         return _pairs(relation, family.shard, (heads,), (family.children[chosen],))
 
     return find
+
+
+def _verb_particle(verbs: Family) -> Pairs:
+    """Treebanks waver between particle and adverb for *back* and *away*."""
+    chosen = verbs.being(Role.PARTICLE)
+    if not language(verbs.shard.language).separable_verbs:
+        chosen |= verbs.being(Role.ADVERB) & verbs.marked(Trait.PARTICLE)
+    heads = verbs.heads[verbs.owners[chosen]]
+    return _pairs(relations.VERB_PARTICLE, verbs.shard, (heads,), (verbs.children[chosen],))
 
 
 def _verb_reflexive(verbs: Family) -> Pairs:
@@ -175,7 +184,7 @@ def _verb_reflexive(verbs: Family) -> Pairs:
 _FINDERS: dict[str, Callable[[Family], Pairs]] = {
     relations.VERB_OBJECT: _verb_object,
     relations.VERB_PREPOSITION_NOUN: _verb_preposition_noun,
-    relations.VERB_PARTICLE: _direct(relations.VERB_PARTICLE, Role.PARTICLE, None),
+    relations.VERB_PARTICLE: _verb_particle,
     relations.ADJECTIVE_NOUN: _direct(relations.ADJECTIVE_NOUN, Role.ADJECTIVE, "ADJ"),
     relations.VERB_PREPOSITION: _verb_preposition,
     relations.VERB_ADJECTIVE: _direct(relations.VERB_ADJECTIVE, Role.PREDICATE, "ADJ"),

@@ -124,6 +124,10 @@ class Shard:
         documents: list[dict[str, str]] = json.loads(self.arrays["documents"].tobytes())
         return documents
 
+    @cached_property
+    def document_sizes(self) -> Array:
+        return np.bincount(self.arrays["document"], np.diff(self.starts), len(self.documents))
+
     def readings(self, form: str) -> list[Reading]:
         """The analyses of a form, given as a key."""
         forms, of_type = self.strings("forms"), self.arrays["type.forms"]

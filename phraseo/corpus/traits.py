@@ -25,8 +25,8 @@ class Trait(IntEnum):
     INTRANSITIVE = 1 << 10
     ADVERBIAL = 1 << 11
     WH = 1 << 12
-    PERSONAL = 1 << 13
     CLITIC = 1 << 14
+    PARTICLE = 1 << 15
 
 
 # Above those bits, three bits each hold an index into a dimension's values.
@@ -66,7 +66,6 @@ def feature_traits(features: str) -> int:
         Trait.POSSESSIVE: known.get("Poss") == "Yes",
         Trait.GRADED: known.get("Degree") in ("Cmp", "Sup", "Abs"),
         Trait.WH: "Int" in kinds or "Rel" in kinds,
-        Trait.PERSONAL: "Prs" in kinds,
         Trait.CLITIC: known.get("Clitic") == "Yes",
     }
     article = {"Def": "definite", "Ind": "indefinite"}.get(known.get("Definite", ""))
@@ -88,6 +87,7 @@ def listed_traits(language: Language) -> tuple[dict[str, int], dict[str, int]]:
         (language.reflexives, Trait.REFLEXIVE),
         (language.relative_pronouns, Trait.RELATIVE),
         (language.possessives, Trait.POSSESSIVE),
+        (language.adverbial_particles, Trait.PARTICLE),
     ):
         for word in words:
             by_form[word] = by_form.get(word, 0) | trait

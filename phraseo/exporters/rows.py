@@ -10,10 +10,15 @@ from phraseo.model.text import guard_formula, printable
 
 
 def as_row(value: Any) -> dict[str, Any]:
-    """A mapping or a dataclass as a dict. A field declared with `repr=False` is left out."""
-    if is_dataclass(value):
-        return {item.name: getattr(value, item.name) for item in fields(value) if item.repr}
-    return dict(value)
+    """A mapping or a dataclass as a dict.
+
+    A field declared with `repr=False` is left out, and one named `more` holds further columns.
+    """
+    if not is_dataclass(value):
+        return dict(value)
+    row = {item.name: getattr(value, item.name) for item in fields(value) if item.repr}
+    more: dict[str, Any] = row.pop("more", {})
+    return row | more
 
 
 def cell_text(value: object) -> str:

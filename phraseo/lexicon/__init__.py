@@ -17,7 +17,9 @@ from phraseo.lexicon.linked_data import LinkedData
 from phraseo.lexicon.meanings import Meanings
 from phraseo.lexicon.scoring import Scoring
 from phraseo.lexicon.search import Search
+from phraseo.lexicon.sketches import Sketches as Sketches
 from phraseo.lexicon.spaces import Spaces
+from phraseo.lexicon.stored_scores import StoredScores as StoredScores
 from phraseo.lexicon.tagging import Tagging
 from phraseo.lexicon.tree_queries import TreeQueries
 from phraseo.lexicon.usage import Usage
@@ -44,6 +46,8 @@ class Lexicon(
     Tagging,
     Accounts,
     Search,
+    StoredScores,
+    Sketches,
     Variants,
     Scoring,
     Concordance,

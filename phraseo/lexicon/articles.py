@@ -1,7 +1,122 @@
-"""Articles."""
+"""The article: an entry with its evidence, and what that evidence means."""
 
-from phraseo.lexicon.sources import Sources
+from collections import Counter
+
+import numpy as np
+
+from phraseo.corpus.matcher import Level
+from phraseo.lexicon.concordance import picked
+from phraseo.lexicon.evidence import Found, is_pair
+from phraseo.lexicon.variants import Variants
+from phraseo.lexicon.variation import Variation
+from phraseo.measures.fixedness import MIN_USES
+from phraseo.model.article import Article
+from phraseo.model.entry import Entry
+from phraseo.model.lines import DISPUTED, IDIOMATIC, LEVELS, NOT_USES, Match, Selection
+from phraseo.model.scores import Score
+from phraseo.model.shapes import shape_of
+
+FEW_USES = 20
 
 
-class Articles(Sources):
-    pass
+class Articles(Variation, Variants):
+    def show(
+        self,
+        expression: str | Entry,
+        *,
+        language: str | None = None,
+        variants: int = 8,
+        examples: int = 3,
+    ) -> Article:
+        """An expression's senses, scores, usual forms, variants and examples."""
+        with self.database.reading():
+            entry = self.resolve(expression, language)
+            score, found = self.score(entry)[0], self._found(entry)
+            near_misses = sum(int(found.facets.near_misses(part).sum()) for part in found.parts)
+            return Article(
+                entry=entry,
+                score=score,
+                uses=self._uses_in_words(entry, score),
+                meaning=tuple(self._meaning(entry, score)),
+                levels=self._level_counts(found)
+                if score.frequency is not None and self._shards(entry.language)
+                else {},
+                near_misses=near_misses,
+                canonical_forms=tuple(self.canonical_forms(entry)),
+                findings=tuple(self._findings(found)),
+                variants=tuple(self.variants(entry, limit=variants)) if variants else (),
+                examples=tuple(self._examples(found, examples)) if examples else (),
+                links=self._forms(link.target for link in entry.links),
+            )
+
+    def _level_counts(self, found: Found) -> dict[str, int]:
+        trees = [part[part.level == Level.TREE] for part in found.parts]
+        counts = [
+            sum(int((~found.facets.near_misses(part)).sum()) for part in trees),
+            sum(map(len, trees)),
+        ]
+        loose = self._found(found.entry, Selection(level="window")).parts
+        levels = np.concatenate([np.zeros(0, int), *(part.level for part in loose)])
+        counts += [int((levels <= level).sum()) for level in list(Level)[2:]]
+        return dict(zip(LEVELS, counts, strict=True))
+
+    def _examples(self, found: Found, limit: int) -> list[Match]:
+        """The best lines that meet the constraints; with none, those of the example corpora."""
+        entry = found.entry
+        apart = [
+            s.name
+            for s in self.sources("corpus", language=entry.language)
+            if not s.details["statistics"]
+        ]
+        if apart and not found.parts:
+            found = self._found(entry, Selection(corpus=apart))
+        fitting = [
+            kept for part in found.parts if len(kept := part[~found.facets.near_misses(part)])
+        ]
+        found = Found(found.facets, fitting or found.parts, found.verdicts)
+        return self._lines(found, picked(found.parts, "best", 0, 0, limit))
+
+    def _uses_in_words(self, entry: Entry, score: Score) -> str:
+        """Matches are not yet idioms, so this says how many a person has looked at."""
+        if not self._shards(entry.language):
+            if score.pair_frequency is None:
+                return ""
+            return f"{score.pair_frequency:,} uses of the pair {score.pair}, in counts that have no lines"
+        labels: Counter[str | None] = Counter()
+        if self._given_labels([entry.id]):
+            every = self._found(entry, Selection(label="any"))
+            labels.update(label for part in every.parts for label in every.labels(part) if label)
+        left_out = sum(labels[name] for name in NOT_USES)
+        matches = (score.frequency or 0) + left_out
+        text = f"{matches:,} match{'' if matches == 1 else 'es'}"
+        if not matches or is_pair(entry):
+            return f"{text} ({score.per_million:.2g} per million)" if matches else text
+        if not labels:
+            text += ", none checked for literal use"
+        else:
+            text += f", {labels.total():,} checked, {sum(labels[name] for name in IDIOMATIC):,} idiomatic"
+            text += f", {labels[DISPUTED]:,} disputed" if labels[DISPUTED] else ""
+            text += f"; {score.frequency:,} without the literal and false ones" if left_out else ""
+        return f"{text} ({_rounded(score.per_million or 0)} per million)"
+
+    def _meaning(self, entry: Entry, score: Score) -> list[str]:
+        said, uses, shape = [], score.pair_frequency or 0, shape_of(entry)
+        counted = f"{uses:,} use{'s' * (uses != 1)}"
+        if score.pair and uses != score.frequency and score.frequency is not None:
+            counted += f" of {score.pair} in any wording"
+        if score.fixedness_percentile is not None and shape:
+            share = min(max(score.fixedness_percentile, 0.01), 0.99)
+            peers = f"{shape.relation} pairs" if not shape.borrowed else "short verbal expressions"
+            said.append(f"More fixed than {share:.0%} of {peers}, on {counted}.")
+            said[-1] += " That is few, so take it as a hint." if uses < FEW_USES else ""
+        if score.pmi is not None and uses >= MIN_USES:
+            times = 2 ** abs(score.pmi)
+            how = f"{_rounded(times)} times {'more' if score.pmi > 0 else 'less'} often than"
+            said.append(
+                f"Its words meet {how if times >= 1.5 else 'about as often as'} chance would have it."
+            )
+        return [*said, *filter(None, [score.reason])]
+
+
+def _rounded(value: float) -> str:
+    return f"{float(f'{value:.2g}'):,g}" if value < 1e6 else f"{value:,.0f}"

@@ -74,18 +74,6 @@ class Concordance(Evidence):
         facet = found.facets.parse(by)
         return groups([value for part in found.parts for value in found.facets.values(part, facet)])
 
-    def lack_of_lines(self, language: str | None = None) -> str | None:
-        """Why no expression has lines, if that is so."""
-        code = self._language(language)
-        if self._counted(code, "corpus"):
-            return None
-        reason = f"The lexicon has no corpus in '{code}'."
-        if self._counted(code, "counts"):
-            reason = "The figures come from counts alone, which have no lines."
-        if apart := self.sources("corpus", language=code):
-            return f"{reason} To search the examples, add --corpus {apart[0].name}."
-        return f"{reason} Add one with 'phraseo import corpus'."
-
     def _predict_usage(self, entry: Entry, lines: Sequence[Match]) -> list[Prediction]:
         """`literal` or `idiomatic`, with a confidence, for each line. `Usage` provides this."""
         raise PhraseoError("This lexicon cannot tell literal uses from idiomatic ones.")

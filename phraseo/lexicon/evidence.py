@@ -9,11 +9,10 @@ from sqlalchemy import bindparam, select
 
 from phraseo.arrays import Array
 from phraseo.corpus.facets import Facets
-from phraseo.corpus.matcher import Level, Matches, displaced, match
-from phraseo.corpus.pairs import find_pairs
+from phraseo.corpus.matcher import Level, Matches, displaced, match, pair_matches
 from phraseo.corpus.shard import Shard
 from phraseo.corpus.templates import Batch, Template, template_of
-from phraseo.errors import InputError, NotFoundError, one_of, suggestion
+from phraseo.errors import NotFoundError, one_of, suggestion
 from phraseo.lexicon.editing import Editing
 from phraseo.lexicon.entries import AmbiguousError
 from phraseo.model.entry import Entry
@@ -106,6 +105,9 @@ class Evidence(Editing):
             fits[index] = [analysed]
         return [found[0] for found in fits]
 
+    def _template(self, entry: Entry) -> Template:
+        return template_of(entry, self._vocabulary(entry.language).usual_lemmas)
+
     def _batch(self, entries: Sequence[Entry]) -> Batch:
         """The templates of these expressions, followed by those of the entries that rival them."""
         language = entries[0].language
@@ -153,12 +155,19 @@ class Evidence(Editing):
         loose = level is not None and level > Level.TREE
         with self.database.reading():
             shards = self._chosen_shards(entry.language, selection.corpus)
-            if selection.pair or (is_pair(entry) and not loose):
-                found = Found(Facets(entry, None), list(_pair_matches(entry, shards)), {})
+            shape = shape_of(entry)
+            if shape and shape.plain and (selection.pair or (is_pair(entry) and not loose)):
+                pair = shape.units(entry)
+                parts = [pair_matches(shard, shape.relation, [pair]) for shard in shards]
+                found = Found(Facets(entry, None), parts, {})
             else:
-                batch = self._kept_batch(entry)
+                batch = (
+                    Batch([self._template(entry)]) if selection.pair else self._kept_batch(entry)
+                )
+                verdicts = (
+                    {} if selection.pair else self._given_labels([entry.id]).get(entry.id, {})
+                )
                 parts = list(_entry_matches(batch, shards, level))
-                verdicts = self._given_labels([entry.id]).get(entry.id, {})
                 found = Found(Facets(entry, batch.templates[0]), parts, verdicts)
         return self._narrowed(found, selection, level)
 
@@ -258,21 +267,3 @@ def _entry_matches(batch: Batch, shards: list[Shard], level: Level | None) -> It
         if not loose:
             kept &= ~displaced(matches, batch)
         yield matches if kept.all() else matches[kept]
-
-
-def _pair_matches(entry: Entry, shards: list[Shard]) -> Iterator[Matches]:
-    shape = shape_of(entry)
-    if shape is None or not shape.plain:
-        raise InputError(f"'{entry.form}' is not a plain pair of words; leave out --pair.")
-    head, dependent = shape.units(entry)
-    for shard in shards:
-        lemma = entry.components[shape.head[0]].lemma
-        heads = np.union1d(shard.occurrences(lemma), shard.occurrences(dependent + lemma))
-        pairs = find_pairs(
-            shard, shape.relation, heads
-        )  # a separated verb is under its whole lemma
-        chosen = np.ones(len(pairs.uses.head), bool)
-        for (indexes, names), wanted in ((pairs.heads(), head), (pairs.dependents(), dependent)):
-            chosen &= np.array([name == wanted for name in names], bool)[indexes]
-        matches = Matches.of_uses(pairs.uses)[chosen]
-        yield matches[np.argsort(matches.first, kind="stable")]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from phraseo.model import patterns
 from phraseo.model.entry import Component, Entry
+from phraseo.model.language import language
 
 NOUN_TAGS = ("NOUN", "PROPN")
 CONTENT_TAGS = (*NOUN_TAGS, "VERB", "ADJ", "ADV", "NUM", "X", "INTJ")
@@ -18,6 +19,8 @@ class Shape:
     dependent: tuple[int, ...]
     plain: bool
     """Whether the pair is all that the entry has, apart from slots and grammatical words."""
+    borrowed: bool = False
+    """Whether it is of no counted relation, and only takes this one's patterns and scale."""
 
     def units(self, entry: Entry) -> tuple[str, str]:
         """The two sides as the pair counts name them: `make up`, `mind`."""
@@ -31,7 +34,8 @@ class Shape:
 def is_fixed(part: Component) -> bool:
     """Whether a use must have this word. Articles and negation are left to the constraints."""
     grammatical = part.feature("Definite") or part.feature("Polarity") == "Neg"
-    return not (part.slot or part.optional or grammatical or part.upos == "PUNCT")
+    supporting = part.relation == "aux" or part.upos == "PUNCT"
+    return not (part.slot or part.optional or grammatical or supporting)
 
 
 def content_words(entry: Entry) -> list[int]:
@@ -43,7 +47,7 @@ def content_words(entry: Entry) -> list[int]:
 
 
 def shape_of(entry: Entry) -> Shape | None:
-    """None for a flat entry, and for one whose head has no dependent of a counted kind."""
+    """None for a flat entry, a single word, and a noun with no adjective."""
     root, parts = entry.root, entry.components
     if root is None:
         return None
@@ -90,6 +94,8 @@ def shape_of(entry: Entry) -> Shape | None:
             for i in entry.dependents(root)
             if parts[i].feature("Reflex") == "Yes"
         ]
+        if not found:
+            return _other_verbal(entry, root)
     if not found:
         return None
     relation, head, dependent = found[0]
@@ -103,3 +109,56 @@ def shape_of(entry: Entry) -> Shape | None:
         and not (nominal and part.relation == "case" and parts[part.head or 0].slot)
     ]
     return Shape(relation, head, dependent, plain=not others)
+
+
+def _other_verbal(entry: Entry, root: int) -> Shape | None:
+    """An adverb patterns like a particle. For the rest, what varies is the verb's complements."""
+    fixed = [index for index in entry.dependents(root) if is_fixed(entry.components[index])]
+    if not fixed:
+        return None
+    adverb = entry.components[fixed[0]].relation == "advmod"
+    relation = patterns.VERB_PARTICLE if adverb else patterns.VERB_REFLEXIVE
+    return Shape(relation, (root,), (fixed[0],), plain=False, borrowed=True)
+
+
+def pair_entry(relation: str, head: str, dependent: str, code: str) -> Entry:
+    """The bare expression that a counted pair stands for."""
+    rules = language(code)
+    if relation == patterns.ADJECTIVE_NOUN:
+        parts = [
+            Component(head, head, "NOUN", None, "root"),
+            Component(dependent, dependent, "ADJ", 0, "amod"),
+        ]
+        form = f"{dependent} {head}" if rules.adjective_first else f"{head} {dependent}"
+        return Entry(form, code, tuple(parts), "adjective-noun", bare=True)
+    verb, _, particle = head.partition(" ")
+    parts = [Component(verb, verb, "VERB", None, "root")]
+    parts += [Component(particle, particle, "ADP", 0, "compound:prt")] if particle else []
+    words = dependent.split(" ")
+    if relation in (patterns.VERB_PREPOSITION_NOUN, patterns.VERB_PREPOSITION):
+        noun = words.pop() if relation == patterns.VERB_PREPOSITION_NOUN else ""
+        parts += [Component(word, word, "ADP", len(parts) + len(words), "case") for word in words]
+        parts.append(
+            Component(
+                noun, noun, "NOUN" if noun else "PRON", 0, "obl", slot=None if noun else "any"
+            )
+        )
+    elif relation == patterns.VERB_REFLEXIVE:
+        dependent = min(rules.slots.get("self", ()), default=dependent)
+        parts.append(Component(dependent, "", "PRON", 0, "obj", "Reflex=Yes", slot="self"))
+    else:
+        upos, role = _DEPENDENTS[relation]
+        parts.append(Component(dependent, dependent, upos, 0, role))
+    return Entry(
+        f"{dependent} {head}" if rules.verb_last else f"{head} {dependent}",
+        code,
+        tuple(parts),
+        bare=True,
+    )
+
+
+_DEPENDENTS = {
+    patterns.VERB_OBJECT: ("NOUN", "obj"),
+    patterns.VERB_PARTICLE: ("ADP", "compound:prt"),
+    patterns.VERB_ADJECTIVE: ("ADJ", "xcomp"),
+}

@@ -20,6 +20,7 @@ scores = Table(
     Column("entry_id", Text, primary_key=True),
     Column("revision", Integer, nullable=False),
     Column("inputs", Text, nullable=False),
+    Column("lemmas", Text, nullable=False),  # as scored, to find the entries that a change touches
     Column("frequency", Integer, index=True),
     Column("pair_frequency", Integer, index=True),
     *(Column(name, Double, index=True) for name in SCORE_COLUMNS),

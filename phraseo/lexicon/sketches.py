@@ -1,0 +1,103 @@
+"""Word sketches: the predicates that a word forms."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+
+import numpy as np
+
+from phraseo.arrays import Array
+from phraseo.corpus.counts import Counts
+from phraseo.corpus.matcher import pair_matches
+from phraseo.corpus.wordings import commonest_wordings
+from phraseo.errors import one_of
+from phraseo.lexicon.fixedness import contingency
+from phraseo.lexicon.scoring import Scoring
+from phraseo.measures.association import log_dice, pmi
+from phraseo.model.patterns import RELATIONS, VERB_PREPOSITION_NOUN
+from phraseo.model.profile import Collocation
+from phraseo.model.shapes import pair_entry, shape_of
+from phraseo.model.text import key
+
+WORDING_SHARDS = 12
+
+
+class Sketches(Scoring):
+    def sketch(
+        self,
+        word: str,
+        *,
+        relation: str | None = None,
+        limit: int = 10,
+        min_frequency: int | None = None,
+        language: str | None = None,
+    ) -> list[Collocation]:
+        """The pairs that a lemma is in, by relation and by logDice; `limit` is for each relation.
+
+        By default a pair must occur twice, unless the counts are small.
+        """
+        code, lemma = self._language(language), key(word)
+        rows = []
+        with self.database.reading():
+            pairs = self._pairs(code)
+            if not any(len(_pairs_with(pairs[name], name, lemma)[0]) for name in RELATIONS):
+                lemma = next((reading.lemma for reading in self._readings(lemma, code)), lemma)
+            forms = self._forms_by_pair(lemma, code)
+            for name in [one_of(relation, RELATIONS, "relation")] if relation else RELATIONS:
+                counts = pairs[name]
+                heads, dependents = _pairs_with(counts, name, lemma)
+                table = contingency(counts, heads, dependents)
+                least = 1 + (pairs.size > 10_000) if min_frequency is None else min_frequency
+                dice, association = log_dice(table), pmi(table)
+                order = np.argsort(-dice, kind="stable")
+                order = order[table.pair[order] >= least][: limit or None]
+                units = list(
+                    zip(
+                        counts.heads.take(heads[order]),
+                        counts.dependents.take(dependents[order]),
+                        strict=True,
+                    )
+                )
+                for at, unit, wording in zip(
+                    order, units, self._pair_wordings(name, units, code), strict=True
+                ):
+                    known = forms.get((name, *unit), [])
+                    entry = wording if wording in known else next(iter(known), None)
+                    plain = pair_entry(name, *unit, code).form
+                    scores = int(table.pair[at]), float(dice[at]), float(association[at])
+                    rows.append(Collocation(name, wording, plain, *scores, entry))
+        return rows
+
+    def _pair_wordings(
+        self, relation: str, units: Sequence[tuple[str, str]], language: str
+    ) -> list[str]:
+        """Each pair's commonest wording, or its lemmas where no line shows one."""
+        shards = self._shards(language) if units else []
+        sample = shards[:: -(-len(shards) // WORDING_SHARDS) or 1]
+        found = commonest_wordings(pair_matches(shard, relation, units) for shard in sample)
+        return [
+            found.get(i) or pair_entry(relation, *unit, language).form
+            for i, unit in enumerate(units)
+        ]
+
+    def _forms_by_pair(self, lemma: str, language: str) -> dict[tuple[str, str, str], list[str]]:
+        forms: dict[tuple[str, str, str], list[str]] = {}
+        for entry in self.entries(self.entry_ids_with([lemma], language)):
+            if (shape := shape_of(entry)) and shape.plain and entry.status != "rejected":
+                forms.setdefault((shape.relation, *shape.units(entry)), []).append(entry.form)
+        return {pair: sorted(each) for pair, each in forms.items()}
+
+
+def _pairs_with(counts: Counts, relation: str, lemma: str) -> tuple[Array, Array]:
+    """The pairs that have a lemma on either side, with or without a particle or a preposition."""
+    first = bisect_left(counts.heads, lemma)
+    own = [counts.pairs(head) for head in range(first, bisect_left(counts.heads, f"{lemma}!"))]
+    wanted = [counts.dependents.find(lemma)]
+    if relation == VERB_PREPOSITION_NOUN:
+        wanted = counts.dependents.ending_with(f" {lemma}")
+    if max(wanted, default=-1) >= 0:
+        own.append(counts.pairs_of_dependents(np.array(wanted)))
+    if not own:
+        return np.zeros(0, int), np.zeros(0, int)
+    heads, dependents = np.unique(np.hstack([np.vstack(each[:2]) for each in own]), axis=1)
+    named = dependents != counts.dependents.find("")
+    return heads[named], dependents[named]
