@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.sparse import csr_array, issparse
+from scipy.sparse import csr_array
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics import log_loss, precision_recall_curve
+from sklearn.utils.extmath import safe_sparse_dot
 
 from phraseo.arrays import Array, Strings
 from phraseo.progress import track
@@ -127,9 +128,10 @@ def _fit_expressions(
         owners[group] = number
         parts = -(-len(group) // LARGEST_KERNEL)
         for rows in (group[part::parts] for part in range(parts)):
-            products = (matrix[rows] @ matrix[rows].T for matrix in views.matrices.values())
-            kernel = 1 + sum(each.toarray() if issparse(each) else each for each in products)
-            values, axes = np.linalg.eigh(np.asarray(kernel, float))
+            kernel = np.ones((len(rows), len(rows)))
+            for matrix in views.matrices.values():
+                kernel += safe_sparse_dot(matrix[rows], matrix[rows].T, dense_output=True)
+            values, axes = np.linalg.eigh(kernel)
             inverses = 1 / (values[:, None] + OWN_PENALTIES)
             dual = axes @ (inverses * (residuals[rows] @ axes)[:, None])
             duals[rows], errors[rows] = dual / parts, dual / (axes**2 @ inverses)
