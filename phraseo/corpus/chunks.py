@@ -110,7 +110,8 @@ def _blocks(
 
 def _layout(file: Path, sample: str) -> tuple[tuple[str, ...], list[dict[str, str]]]:
     """A file's columns, and its first rows by column."""
-    rows = [line.rstrip("\r\t").split("\t") for line in sample.split("\n") if line[:1].isdigit()]
+    whole_lines = sample.split("\n")[:-1]
+    rows = [line.rstrip("\r\t").split("\t") for line in whole_lines if line[:1].isdigit()]
     if declared := re.search(r"(?m)^#\s*global\.columns\s*=(.*)", sample):
         columns = tuple(declared[1].upper().split())
     else:

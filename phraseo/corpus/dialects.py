@@ -1,6 +1,7 @@
 """Tables that say how an annotation scheme's tags and relations read in UD."""
 
 import tomllib
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cache
@@ -19,6 +20,8 @@ UD_RELATIONS = frozenset(
 FOLDER = Path(__file__).parents[1] / "data" / "dialects"
 COMMONEST = ("ud", "spacy-en", "penn")
 """Of dialects that fit a file equally well, these are taken first."""
+STRAY_SHARE = 0.005
+"""So few odd rows do not make a file one of another dialect."""
 _KINDS: dict[object, str] = {
     str: "text in quotes",
     bool: "true or false",
@@ -108,16 +111,22 @@ def shipped() -> dict[str, Dialect]:
 
 def recognise(rows: Sequence[Mapping[str, str]]) -> Dialect:
     """The dialect that knows most of these rows' labels and tags; UD, if it does as well as any."""
-    labels = {row.get("DEPREL", "_") for row in rows}
-    tags = {(row.get("UPOS", "_"), row.get("XPOS", "_")) for row in rows}
+    labels = Counter(row.get("DEPREL", "_") for row in rows)
+    tags = Counter((row.get("UPOS", "_"), row.get("XPOS", "_")) for row in rows)
 
-    def fit(candidate: Dialect) -> tuple[int, bool, int]:
-        known = sum(candidate.relation(label) is not None for label in labels)
-        known += sum(candidate.tag(*pair) is not None for pair in tags)
-        listed = sum(upos not in TAG and xpos in candidate.tags for upos, xpos in tags)
-        return known, not labels.isdisjoint(candidate.signs), listed
+    def fit(candidate: Dialect) -> float:
+        """A tag that is listed in full says more than one that a wildcard covers."""
+        known = sum(n for label, n in labels.items() if candidate.relation(label))
+        known += sum(n for pair, n in tags.items() if candidate.tag(*pair))
+        listed = (
+            n for (upos, xpos), n in tags.items() if upos not in TAG and xpos in candidate.tags
+        )
+        return known + sum(listed) / 10
 
-    return max(shipped().values(), key=fit)
+    fits = [(fit(candidate), candidate) for candidate in shipped().values()]
+    least = max(score for score, _ in fits) - STRAY_SHARE * len(rows)
+    close = [candidate for score, candidate in fits if score >= least]
+    return max(close, key=lambda candidate: not labels.keys().isdisjoint(candidate.signs))
 
 
 def _read(file: Path) -> Dialect:

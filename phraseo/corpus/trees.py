@@ -21,10 +21,10 @@ class Trees:
         tags: Array,
         labels: Array,
         label_names: list[str],
-        traits: Array | None = None,
+        traits: Array,
     ) -> None:
         self.heads, self.tags = heads, tags
-        self.traits = np.zeros(len(tags), np.uint32) if traits is None else traits
+        self.traits = traits
         self.labels, self.label_names = labels, label_names
         """The scheme's own relations. They move with the words that take another's place."""
         self.names: list[str] = []
@@ -130,7 +130,7 @@ class Trees:
             conjuncts = conjuncts[chained]
             self.heads[conjuncts] = self.heads[heads[chained]]
 
-    def guess(self, starts: Array, is_preposition: Array, is_copula: Array | bool = False) -> None:
+    def guess(self, starts: Array, is_preposition: Array, is_copula: Array) -> None:
         """Give tagged text with no dependencies the few that its tags show, left to right."""
         tags = np.where(is_copula & (self.tags == TAG["VERB"]), np.uint8(TAG["AUX"]), self.tags)
         position = np.arange(len(tags), dtype=np.int32)

@@ -20,7 +20,7 @@ DOCUMENTS = ("doc", "text", "document", "article")
 SENTENCES = ("s", "sentence", "sent")
 BLOCKS = ("p", "paragraph", "head", "div", "u", "item", "seg")
 """Where no sentences are marked, these end one too."""
-_MARKUP = r"^\s*<(/?[A-Za-z][\w:.-]*|[?!])(?:[ ?-].*)?/?>\s*$"
+_MARKUP = r"^\s*<(/?[A-Za-z][\w:.-]*|[?!][\w-]+)(?: .*|\?)?/?>\s*$"
 _ATTRIBUTE = re.compile(r"""(?<![\w:.-])([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>"']+))""")
 _ENTITY = r"&#?\w{1,10};"
 _CLOSERS = ["”", "’", "»", ")", "]", "''"]
@@ -110,7 +110,7 @@ class VerticalFile:
         )
         opens = (col("breaks") != col("breaks").shift(1)).fill_null(True)
         if "id" in self.columns:
-            opens |= col("id").eq_missing("1")
+            opens |= col("id").eq_missing("1") & ~self._ragged()
         elif not self._marked and "head" not in self.columns and not self._spaced:
             words = words.with_columns(opens=opens | _after_full_stop())
             opens = col("opens") | (_place(col("opens")) % LONGEST_GUESSED_SENTENCE == 0)
@@ -208,12 +208,14 @@ class VerticalFile:
             ),
         )
 
-    def _rows(self, words: pl.DataFrame) -> pl.Series:
-        """The words in CoNLL-U. One with too few or many cells is left for the parser to skip."""
-        width = len(self.columns)
+    def _ragged(self) -> pl.Expr:
         tabs = col("text").str.count_matches("\t", literal=True)
         filled = col("text").str.strip_chars_end("\t").str.count_matches("\t", literal=True)
-        ragged = (tabs < width - 1) | (filled >= width)
+        return (tabs < len(self.columns) - 1) | (filled >= len(self.columns))
+
+    def _rows(self, words: pl.DataFrame) -> pl.Series:
+        """The words in CoNLL-U. One with too few or many cells is left for the parser to skip."""
+        width, ragged = len(self.columns), self._ragged()
         if not self.skip_bad and (bad := words.filter(ragged)).height:
             text = bad["text"][0]
             cause = (

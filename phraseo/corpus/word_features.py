@@ -145,7 +145,7 @@ def _matching(expression: str, values: list[str]) -> Array:
     try:
         return pl.Series(values, dtype=pl.String).str.contains(expression).to_numpy()
     except pl.exceptions.PolarsError as error:
-        cause = str(error).strip().splitlines()[-1].rpartition("error: ")[2].rstrip(".")
+        cause = str(error).split("\n\n")[0].splitlines()[-1].rpartition("error: ")[2].rstrip(".")
         raise InputError(f"This regular expression cannot be used: {cause}.") from None
 
 

@@ -26,9 +26,8 @@ _BINDING = ("node", "edge")
 
 def compile_request(text: str, tree: Tree[Token]) -> TreeQuery:
     query = TreeQuery(text)
-    items: list[Any] = [
-        item.children for item in tree.iter_subtrees_topdown() if item.data == "item"
-    ]
+    subtrees: list[Any] = tree.children
+    items = [item.children for item in subtrees]
     positive = [part for kind, *parts in items if kind == "pattern" for part in parts]
     _Reader(query, query.pattern, query.edges).read(positive)
     if not query.pattern.nodes:
@@ -158,7 +157,7 @@ class _Reader:
     def _negated(self, sign: Token) -> bool:
         if sign not in ("=", "<>"):
             raise self._mistake(sign, "Features are compared by = and <>.")
-        return sign == "<>"
+        return str(sign) == "<>"
 
     def _declared(self, name: Token) -> str:
         if name in self.edges:
