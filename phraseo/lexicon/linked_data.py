@@ -17,6 +17,7 @@ from phraseo import files
 from phraseo.errors import InputError, one_of
 from phraseo.exporters.rdf import SYNTAXES, Description, write_rdf
 from phraseo.files import PathLike
+from phraseo.lexicon.concordance import Concordance
 from phraseo.lexicon.imported_entries import REMOVED, SETTLED
 from phraseo.lexicon.search import Search
 from phraseo.lexicon.sources import Staging
@@ -50,7 +51,7 @@ class RdfExport:
     base: str
 
 
-class LinkedData(Search):
+class LinkedData(Search, Concordance):
     @property
     def base_iri(self) -> str:
         """What the IRIs of the lexicon begin with. An entry's is this, `entry/` and its id."""
