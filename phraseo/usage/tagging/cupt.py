@@ -1,0 +1,154 @@
+"""The PARSEME:MWE column of .cupt files: reading it, and writing it beside the other columns."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from phraseo.arrays import Array, spread
+from phraseo.corpus.chunks import MWE
+from phraseo.corpus.conllu import Parsed
+from phraseo.errors import InputError
+
+_CODE = re.compile(r"\s*([1-9]\d{0,8})(?::([^\s:;]+))?\s*", re.ASCII)
+_SPACE = " \t\r"
+
+
+@dataclass(frozen=True)
+class Marked:
+    """An expression in a text: the positions of its words in their chunk, in order."""
+
+    words: tuple[int, ...]
+    category: str
+
+
+@dataclass(frozen=True)
+class Markup:
+    expressions: list[Marked]
+    judged: Array
+    """For each word, False if it has `_`, which says that nobody annotated it."""
+
+
+def read_markup(parsed: Parsed) -> Markup:
+    if MWE not in parsed.words.columns:
+        cause = f"there is no {MWE} column. Name a .cupt file, whose 11th column has expressions."
+        raise InputError.at(parsed.chunk[0].file, None, cause)
+    cells = parsed.words[MWE].str.strip_chars(_SPACE)
+    positions = np.flatnonzero(~cells.is_in(["*", "_"]).to_numpy())
+    sentences = parsed.starts.searchsorted(positions, "right")
+    words: dict[tuple[int, int], list[int]] = {}
+    categories: dict[tuple[int, int], str] = {}
+    for position, sentence, cell in zip(
+        positions.tolist(), sentences.tolist(), cells.gather(positions), strict=True
+    ):
+        for text in cell.split(";"):
+            if not (code := _CODE.fullmatch(text)):
+                cause = f"'{cell[:40]}' is no {MWE} code. Write *, _, 1, 1:VID or 1:VID;2."
+                raise error_at(parsed, position, cause)
+            name = (sentence, int(code[1]))
+            if words.setdefault(name, [position])[-1] != position:
+                words[name].append(position)
+            if code[2] and categories.setdefault(name, code[2]) != code[2]:
+                cause = f"expression {code[1]} is both {categories[name]} and {code[2]}. Keep one."
+                raise error_at(parsed, position, cause)
+    for name in (name for name in words if name not in categories):
+        cause = f"expression {name[1]} has no category. Give its first word one: {name[1]}:VID."
+        raise error_at(parsed, words[name][0], cause)
+    found = [Marked(tuple(each), categories[name]) for name, each in words.items()]
+    return Markup(found, (cells != "_").to_numpy())
+
+
+def error_at(parsed: Parsed, position: int, cause: str) -> InputError:
+    (piece,), (line,) = parsed.pieces_at(parsed.rows[[position]])
+    return InputError.at(parsed.chunk[piece].file, int(line), cause)
+
+
+def heading(columns: Sequence[str]) -> bytes:
+    return f"# global.columns = {' '.join(dict.fromkeys([*columns, MWE]))}\n".encode()
+
+
+def write_markup(parsed: Parsed, expressions: Sequence[Marked]) -> bytes:
+    """The chunk's sentences with these expressions, and with the comments that .cupt requires."""
+    columns, line = parsed.chunk[0].columns, pl.col("line")
+    text = pl.Series("line", [piece.data[:-1].decode() for piece in parsed.chunk])
+    lines = text.str.split("\n").explode().str.strip_chars_start("\ufeff").to_frame()
+    lines = lines.with_columns(
+        comment=line.str.strip_chars_start(" ").str.starts_with("#"),
+        bare=line.str.strip_chars_end("\t\r"),
+        blank=line.str.strip_chars(_SPACE) == "",
+    )
+    blank = lines["blank"].to_numpy()
+    block = blank.cumsum() - blank
+    blocks = block[parsed.rows[parsed.starts[:-1]]]
+    kept = np.isin(np.arange(block[-1] + 1), blocks)[block]
+    codes = _codes(parsed, expressions)
+    code = pl.repeat("*", lines.height, eager=True)
+    code = code.scatter(parsed.rows[list(codes)], list(codes.values())) if codes else code
+    word = pl.col("bare") + "\t" + code
+    if MWE in columns:
+        at, cells = columns.index(MWE), pl.col("bare").str.split("\t")
+        word = pl.concat_list(cells.list.head(at), code, cells.list.slice(at + 1)).list.join("\t")
+    written = lines.select(
+        pl.when("comment").then("bare").when("blank").then(pl.lit("")).otherwise(word)
+    ).to_series()
+    body = np.flatnonzero(~lines["comment"].to_numpy())
+    openings = body[block[body].searchsorted(blocks)]
+    written.scatter(openings, _lacking_comments(parsed, block, blocks) + written.gather(openings))
+    declared = parsed.comments.filter(pl.col("text").str.contains(r"^\W*#\s*global\.columns"))
+    kept[declared["row"].to_numpy()] = False
+    return f"{written.filter(kept).str.join(chr(10)).item()}\n".encode() if kept.any() else b""
+
+
+def _codes(parsed: Parsed, expressions: Sequence[Marked]) -> dict[int, str]:
+    """The cells of the words that are in expressions, which each sentence numbers from 1."""
+    ordered = sorted(expressions, key=lambda each: each.words)
+    sentences = parsed.starts.searchsorted([each.words[0] for each in ordered], "right")
+    numbers = np.arange(len(ordered)) - sentences.searchsorted(sentences) + 1
+    cells: dict[int, str] = {}
+    for number, each in zip(numbers.tolist(), ordered, strict=True):
+        for word in each.words:
+            code = f"{number}:{each.category}" if word == each.words[0] else str(number)
+            cells[word] = f"{cells[word]};{code}" if word in cells else code
+    return cells
+
+
+def _lacking_comments(parsed: Parsed, block: Array, blocks: Array) -> pl.Series:
+    """For each sentence, the `source_sent_id` and `text` lines that it does not have."""
+
+    def given(name: str) -> pl.Series:
+        found = parsed.comments.select(
+            block=pl.Series(block[parsed.comments["row"].to_numpy()]),
+            value=pl.col("text").str.extract(rf"^#\s*{name}\s*=\s*(.*?)\s*$"),
+        )
+        found = found.drop_nulls().unique("block")
+        sentences = pl.DataFrame({"block": blocks})
+        return sentences.join(found, "block", "left", maintain_order="left")["value"]
+
+    lines = parsed.pieces_at(parsed.rows[parsed.starts[:-1]])[1]
+    name = given("sent_id").str.replace_all(r"\s", "_").fill_null(pl.Series(lines).cast(pl.String))
+    textless = given("text").is_null()
+    return pl.select(
+        pl.concat_str(
+            pl.when(given("source_sent_id").is_null()).then(
+                "# source_sent_id = . . " + name + "\n"
+            ),
+            pl.when(textless).then("# text = " + _texts(parsed) + "\n" if textless.any() else None),
+            ignore_nulls=True,
+        )
+    ).to_series()
+
+
+def _texts(parsed: Parsed) -> pl.Series:
+    glued = pl.col("MISC").str.contains("SpaceAfter=No", literal=True)
+    spaced = pl.col("FORM").cast(pl.String) + pl.when(glued).then(pl.lit("")).otherwise(pl.lit(" "))
+    tokens = parsed.words.select(spaced).to_series()
+    position, length = (parsed.ranges[name].to_numpy() for name in ("position", "length"))
+    if len(position):
+        tokens.scatter(np.unique(spread(position, position + length)[1]), "")
+        tokens.scatter(position, parsed.ranges.select(spaced).to_series())
+    sentence = np.arange(len(parsed.starts) - 1).repeat(np.diff(parsed.starts))
+    table = pl.DataFrame({"token": tokens, "sentence": pl.Series(sentence).set_sorted()})
+    joined = table.group_by("sentence", maintain_order=True).agg("token")["token"].list.join("")
+    return joined.str.strip_chars_end(" ")
