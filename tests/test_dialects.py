@@ -103,3 +103,29 @@ def test_a_bad_table_is_refused(lexicon, tmp_path, table, message):
     file = corpus(tmp_path, "a a NOUN _ _ 0 root")
     with pytest.raises(PhraseoError, match=f"bad.toml.*({message})"):
         lexicon.import_corpus(file, dialect=str(tmp_path / "bad.toml"))
+
+
+@pytest.mark.parametrize(
+    ("language", "expression", "words", "marked"),
+    [
+        (
+            "de",
+            "den Atem anhalten",
+            """Sie sie PRON PPER _ 2 sb; hält halten VERB VVFIN _ 0 ROOT; den der DET ART _ 4 nk;
+            Atem Atem NOUN NN _ 2 oa; an an ADP PTKVZ _ 2 svp""",
+            "hält den Atem an",
+        ),
+        ("it", "venire alla luce", SAMPLES["isst-it", "it"][0], "venga a la luce"),
+        (
+            "it",
+            "rendersi conto",
+            """Mi mi P PC _ 2 clit; rendo rendere V V mod=i 0 ROOT; conto conto S S num=s 2 obj""",
+            "rendo conto",
+        ),
+    ],
+)
+def test_particles_and_clitics_match(make_lexicon, tmp_path, language, expression, words, marked):
+    lexicon = make_lexicon(language)
+    lexicon.import_corpus(corpus(tmp_path, words))
+    [line] = lexicon.find(expression)
+    assert line.match.endswith(marked)

@@ -1,5 +1,6 @@
 import re
 from itertools import product
+from random import Random
 
 import pytest
 from hypothesis import given, settings
@@ -162,12 +163,15 @@ def test_costly_queries_are_stopped(lexicon, tmp_path, monkeypatch):
         lexicon.find_pattern(pairs, limit=1, order="random")
 
 
-PARTS = """pattern without { } [ ] V N e : ; , = <> < << -> -[ ]-> ->> * ! | ^ . lemma upos obj 1
-    "take" re"t.*" /(/ delta ( ) ? VERB label $ \\ \"""".split()
+PARTS = r"""pattern without { } [ ] V N e : ; , = <> < << -> -[ ]-> ->> * ! | ^ . lemma upos obj 1
+    "take" re"t.*" /(/ delta ( ) ? " \ VERB label $"""
 
 
 @settings(max_examples=300)
-@given(st.lists(st.sampled_from(PARTS), max_size=9), st.sampled_from(["%s", "pattern { V[]; %s }"]))
+@given(
+    st.lists(st.sampled_from(PARTS.split()), max_size=9),
+    st.sampled_from(["%s", "pattern { V[]; %s }"]),
+)
 def test_any_text_gives_a_count_or_a_clear_error(small, parts, frame):
     try:
         assert small.count_pattern(frame % " ".join(parts)) >= 0
@@ -240,8 +244,6 @@ def assignments(sentence, clause, given):
 
 @pytest.fixture(scope="module")
 def forest(tmp_path_factory):
-    from random import Random
-
     random, sentences = Random(1), []
     for _ in range(16):
         order = random.sample(range(size := random.randint(1, 7)), size)

@@ -103,8 +103,8 @@ def test_wacky_trees_are_brought_to_ud(lexicon, tmp_path):
 
 
 def test_sentences_are_guessed_where_none_is_marked(lexicon, tmp_path):
-    words = "It/PRP rains/VBZ <g/> !/. <g/> \"/'' We/PRP left/VBD ./. Title/NN </p> Yes/UH".split()
-    lines = (word if word.startswith("<") else word.replace("/", "\t") for word in words)
+    words = "It/PRP rains/VBZ <g/> !/. <g/> \"/'' We/PRP left/VBD ./. Title/NN </p> Yes/UH"
+    lines = (word if word.startswith("<") else word.replace("/", "\t") for word in words.split())
     lexicon.import_corpus(saved(tmp_path, "\n".join(lines)))
     assert [line[:2] for line in sentences(lexicon)] == [
         ("sample:1", 'It rains!"'),

@@ -65,7 +65,7 @@ class VerticalFile:
                 yield from self._pieces(whole, lines, line, position - done)
                 taken = whole["line"][-1] + 1 - line
                 rest, line, done = rest[taken:], line + taken, position
-            elif rest.str.len_bytes().sum() > MAX_SENTENCE_BYTES:
+            elif len(rest) + rest.str.len_bytes().sum() > MAX_SENTENCE_BYTES:
                 cause = "16 MB pass with no end of a sentence. Mark sentences with <s> and </s>."
                 raise InputError.at(self.file, line, cause)
         lines = self._lines(rest, line)
