@@ -45,7 +45,7 @@ def wording(entry: Entry, replacements: Mapping[int, str | Replacement]) -> str:
         noun = parts[i].head
         if parts[i].feature("Definite") and noun is not None and i not in changes and changes:
             wanted = agreement[noun] | {"Definite": parts[i].feature("Definite") or ""}
-            words[i] = _article(wanted, words[following], rules) or words[i]
+            words[i] = fitting_article(wanted, words[following], rules) or words[i]
     return _joined(entry, words, shown, rules)
 
 
@@ -97,7 +97,7 @@ def _adjective(
     return None
 
 
-def _article(wanted: Mapping[str, str], following: str, rules: Language) -> str | None:
+def fitting_article(wanted: Mapping[str, str], following: str, rules: Language) -> str | None:
     fitting = [
         form
         for form, readings in rules.function_words.items()
@@ -132,15 +132,15 @@ def _fused(first: Component, words: list[str], rules: Language) -> str:
     host, *rest = words
     typed, apart = key(first.form), " ".join(words)
     if first.upos == "VERB" and typed != first.lemma and rules.clitics:
-        stem = _stem(first.lemma, rules)
+        stem = clitic_stem(first.lemma, rules)
         if typed.removeprefix(stem) in {group.replace(" ", "") for group in rules.clitics}:
-            return _stem(host, rules) + typed.removeprefix(stem)
+            return clitic_stem(host, rules) + typed.removeprefix(stem)
     if len(rest) == 1 and rest[0] in rules.genitive_endings:
         return host + rest[0]
     return next((short for short, long in rules.contractions.items() if long == key(apart)), apart)
 
 
-def _stem(verb: str, rules: Language) -> str:
+def clitic_stem(verb: str, rules: Language) -> str:
     """An infinitive as it is before a clitic."""
     stems = [
         verb.removesuffix(ending) + short
