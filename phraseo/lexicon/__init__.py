@@ -1,7 +1,8 @@
 """The public `Lexicon`, put together from one class for each topic."""
 
 from phraseo.lexicon.accounts import Accounts
-from phraseo.lexicon.annotation import Annotation
+from phraseo.lexicon.adjudication import Adjudication
+from phraseo.lexicon.annotation_files import AnnotationFiles
 from phraseo.lexicon.articles import Articles
 from phraseo.lexicon.care import Care
 from phraseo.lexicon.concordance import Concordance
@@ -36,7 +37,8 @@ class Lexicon(
     Discovery,
     Variation,
     Usage,
-    Annotation,
+    Adjudication,
+    AnnotationFiles,
     Meanings,
     Families,
     Likeness,

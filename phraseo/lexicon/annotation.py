@@ -1,19 +1,27 @@
-"""Labelling the uses of entries."""
+"""Labelling the uses of entries, one at a time and blind to other annotators."""
 
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import numpy as np
-from sqlalchemy import insert, select, update
+from sqlalchemy import ColumnElement
 
-from phraseo.errors import InputError, NotFoundError
-from phraseo.lexicon.concordance import Concordance
-from phraseo.lexicon.evidence import label_named
+from phraseo.arrays import Array
+from phraseo.corpus.matcher import Matches
+from phraseo.errors import InputError, NotFoundError, one_of
+from phraseo.lexicon.concordance import picked
+from phraseo.lexicon.evidence import Found, label_named, labels_of
+from phraseo.lexicon.judgements import STANDING, CurrentLabels, Judgements, judgement_of, row_of
+from phraseo.model.annotation import LINE_ID, QUEUE_ORDERS, Judgement, Turn, anchor_of, same_use
 from phraseo.model.entry import Entry
 from phraseo.model.lines import Match, Selection
+from phraseo.model.validation import line as one_line
 from phraseo.schema.annotations import annotations
 
+MAX_NOTE = 10_000
 
-class Annotation(Concordance):
+
+class Annotation(Judgements):
     def label(
         self,
         expression: str | Entry,
@@ -30,64 +38,152 @@ class Annotation(Concordance):
         `line` is a match, its `line` id, or the id of a sentence with one match. `sense` counts
         from 1. An adjudicated label overrules the others.
         """
-        entry = expression if isinstance(expression, Entry) else self.entry(expression, language)
-        if not entry.id:
-            raise NotFoundError(f"'{entry.form}' is not an entry yet. Add it, then label its uses.")
+        entry = self._annotated(expression, language)
         name = None if label is None else label_named(label)
         if sense is not None and not 1 <= sense <= len(entry.senses):
             raise InputError(f"'{entry.form}' has {len(entry.senses)} senses, so no sense {sense}.")
+        if len(note) > MAX_NOTE:
+            raise InputError(f"A note can have {MAX_NOTE:,} characters. Shorten this one.")
         match = line if isinstance(line, Match) else self._line_named(entry, line)
-        whose = {"entry_id": entry.id, "line": match.line, "annotator": self.acting_user}
-        with self.database.writing() as connection:
-            earlier = update(annotations).filter_by(**whose, adjudicated=adjudicate, current=True)
-            connection.execute(earlier.values(current=False))
-            connection.execute(
-                insert(annotations).values(
-                    **whose,
-                    label=name,
-                    sense_id=entry.senses[sense - 1].id if sense else None,
-                    note=note,
-                    adjudicated=adjudicate,
-                    current=True,
-                    sentence_id=match.sentence_id,
-                    text=match.text,
-                    made_at=datetime.now(UTC).isoformat(timespec="seconds"),
+        given = (name, sense, one_line(note), adjudicate, now(), match.sentence_id, match.text)
+        row = row_of(Judgement(entry.form, match.line, self.acting_user, *given), entry)
+        with self.database.writing():
+            if not self._forms([entry.id]):
+                raise NotFoundError(
+                    f"'{entry.form}' has been removed or merged. Nothing was saved."
                 )
+            near = self._label_rows(*_in_sentence(entry, match.line), annotations.c.current)
+            current = CurrentLabels(near)
+            row = current.aligned(row)
+            self._add_label(row, current.at(row))
+        return replace(match, label=name)
+
+    def turn(
+        self,
+        expression: str | Entry,
+        at: int | str | None = None,
+        *,
+        order: str = "corpus",
+        context: int = 2,
+        level: str | None = None,
+        language: str | None = None,
+    ) -> Turn:
+        """One use from the acting user's queue, with `context` sentences on each side.
+
+        `at` is a position from 1 or a line id; by default, their first use without a label.
+        `order` is `corpus`, `random`, or `uncertain` for the classifier's least certain first.
+        Labels change neither the queue's uses nor their order.
+        """
+        entry = self._annotated(expression, language)
+        found = replace(self._uses(entry, level), verdicts={})
+        if not len(found):
+            raise NotFoundError(
+                f"The corpora have no use of '{entry.form}' to label. Try a looser level, "
+                "or add a corpus with 'phraseo import corpus'."
             )
-        return match
+        numbers = self._queue(found, one_of(order, QUEUE_ORDERS, "order"), level)
+        whose = (annotations.c.annotator == self.acting_user) & ~annotations.c.adjudicated
+        rows = self._label_rows(annotations.c.entry_id == entry.id, whose, STANDING)
+        own = {row["line"]: row for row in rows}
+        lines = stored_lines(found, list(own))
+        done = np.array([line is not None for line in lines])[numbers]
+        if isinstance(at, str):
+            index = int(np.argmax(numbers == self._number_of(found, at)))
+        else:
+            index = (
+                at - 1 if at is not None else len(done) - 1 if done.all() else int(done.argmin())
+            )
+        if not 0 <= index < len(numbers):
+            raise NotFoundError(f"'{entry.form}' has {len(numbers):,} uses, so no use {at}.")
+        line = lines[numbers[index]]
+        return Turn(
+            index + 1,
+            len(numbers),
+            int(done.sum()),
+            self._lines(found, numbers[[index]], max(context, 0))[0],
+            judgement_of(own[line], entry) if line else None,
+        )
+
+    def label_history(
+        self, expression: str | Entry, line: str | Match, language: str | None = None
+    ) -> list[Judgement]:
+        """Every label that a use was given, superseded ones too, newest first."""
+        entry = self._annotated(expression, language)
+        name = line.line if isinstance(line, Match) else line
+        if not LINE_ID.fullmatch(name):
+            name = self._line_named(entry, name).line
+        rows = self._label_rows(*_in_sentence(entry, name))
+        stored = same_use(name, [row["line"] for row in rows])
+        found = (judgement_of(row, entry) for row in reversed(rows) if row["line"] == stored)
+        return list(dict.fromkeys(found))  # undoing a merge stores a label a second time
 
     def labelled(self, expression: str | Entry, language: str | None = None) -> list[Match]:
         """The lines of an entry that have a label."""
-        entry = self.resolve(expression, language)
-        found = self._found(entry, Selection(level="window", label="any"))
+        found = self._uses(self.resolve(expression, language), "window")
         labels = [label for part in found.parts for label in found.labels(part)]
         return self._lines(found, np.flatnonzero([label is not None for label in labels]))
 
-    def labelled_entry_ids(self) -> list[str]:
-        query = select(annotations.c.entry_id).where(annotations.c.current).distinct()
-        with self.database.reading() as connection:
-            return sorted(connection.scalars(query.where(annotations.c.label.is_not(None))))
+    def _uses(self, entry: Entry, level: str | None) -> Found:
+        """The matches in every corpus, that of examples included, whatever their labels."""
+        corpora = self.sources("corpus", language=entry.language)
+        apart = not all(source.details["statistics"] for source in corpora)
+        names = [source.name for source in corpora] if apart else []
+        return self._found(entry, Selection(level, corpus=names, label="any"))
+
+    def _queue(self, found: Found, order: str, level: str | None) -> Array:
+        if order != "uncertain":
+            return picked(found.parts, order, 0, 0, 0)
+
+        def least_certain_first() -> Array:
+            lines = self._lines(found, None, predict=True)
+            return np.argsort([line.confidence or 0 for line in lines], kind="stable")
+
+        inputs = (found.entry.components, len(found), *(source.id for source in self.sources()))
+        return self._remember(("queue", found.entry.id, level), inputs, least_certain_first)
 
     def _line_named(self, entry: Entry, name: str) -> Match:
-        corpora = [source.name for source in self.sources("corpus", language=entry.language)]
-        for level in (None, "window"):
-            found = self._found(entry, Selection(level, corpus=corpora, label="any"))
-            names = (
-                (part.shard.sentence_id(sentence), part.shard.anchor(sentence))
-                for part in found.parts
-                for sentence in part.shard.sentences(part.head).tolist()
+        found = self._uses(entry, None)
+        if not len(_numbers_named(found, name)):
+            found = self._uses(entry, "window")
+        return self._lines(found, np.array([self._number_of(found, name)]))[0]
+
+    def _number_of(self, found: Found, name: str) -> int:
+        numbers = _numbers_named(found, name)
+        if not len(numbers):
+            raise NotFoundError(
+                f"'{found.entry.form}' has no line '{name}'. "
+                "'phraseo find --format tsv' lists the ids."
             )
-            near = np.flatnonzero(
-                [name == each or name.startswith(f"{anchor}:") for each, anchor in names]
-            )
-            fits = [
-                line for line in self._lines(found, near) if name in (line.line, line.sentence_id)
-            ]
-            if len(fits) == 1:
-                return fits[0]
-            if fits:
-                listed = "".join(f"\n  {line.line}  {line.match}" for line in fits)
-                raise InputError(f"'{name}' has several matches. Name one by its line id:{listed}")
-        raise NotFoundError(
-            f"'{entry.form}' has no line '{name}'. 'phraseo find --format tsv' lists the ids."
-        )
+        lines = self._lines(found, numbers)
+        if LINE_ID.fullmatch(name):
+            return int(numbers[np.argmax([line.line == name for line in lines])])
+        if len({line.line for line in lines}) > 1:
+            listed = "".join(f"\n  {line.line}  {line.match}" for line in lines)
+            raise InputError(f"'{name}' has several matches. Name one by its line id:{listed}")
+        return int(numbers[0])
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+def stored_lines(found: Found, lines: list[str]) -> list[str | None]:
+    """For each match, the one of these line ids that stands for it."""
+    named = {line: line for line in lines}
+    return [line for part in found.parts for line in labels_of(part, named)]
+
+
+def _numbers_named(found: Found, name: str) -> Array:
+    """The numbers of the matches with this line id or sentence id."""
+    if LINE_ID.fullmatch(name):
+        return np.flatnonzero([line is not None for line in stored_lines(found, [name])])
+    return np.flatnonzero([each == name for part in found.parts for each in _sentence_ids(part)])
+
+
+def _sentence_ids(matches: Matches) -> list[str]:
+    shard = matches.shard
+    return [shard.sentence_id(sentence) for sentence in shard.sentences(matches.head).tolist()]
+
+
+def _in_sentence(entry: Entry, line: str) -> tuple[ColumnElement[bool], ...]:
+    return annotations.c.entry_id == entry.id, annotations.c.line.startswith(f"{anchor_of(line)}:")

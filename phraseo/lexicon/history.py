@@ -56,6 +56,7 @@ class History(ImportedEntries):
                 touched = sorted(connection.scalars(query))
                 for batch in batches(touched):
                     self._store(self._restored_records(batch, undone.id))
+                self._change_undone(undone.id, own)
                 for batch in batches(touched):
                     self._check_restored(batch, undone.id)
                 self._swap_sources(undone)
@@ -63,7 +64,6 @@ class History(ImportedEntries):
                 while earlier is not None:
                     mark = update(changes).filter_by(id=earlier).values(undone=state)
                     earlier, state = connection.scalar(mark.returning(changes.c.undoes)), not state
-                self._change_undone(undone.id, own)
             return self._reported_change(
                 connection.execute(select(changes).filter_by(id=own)).one()
             )

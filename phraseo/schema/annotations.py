@@ -23,3 +23,12 @@ annotations = Table(
     Index(None, "entry_id", "current"),
     sqlite_autoincrement=True,
 )
+
+# What a merge, a split or an undoing did to labels, so that it can be undone in turn.
+annotation_moves = Table(
+    "annotation_moves",
+    metadata,
+    Column("change_id", Integer, nullable=False, index=True),
+    Column("retired", Integer),
+    Column("added", Integer),
+)

@@ -1,0 +1,159 @@
+"""Reading labels from stand-off tables and .cupt files."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from phraseo.errors import InputError, one_of
+from phraseo.files import PathLike, gather, read_lines, stem
+from phraseo.importers.entry_lists import located
+from phraseo.importers.tables import EXPRESSION, Row, read_table
+from phraseo.model.annotation import CUPT_COMMENT, LINE_ID, Judgement, line_name
+from phraseo.model.language import Language
+from phraseo.model.lines import LABEL_SYNONYMS, LABELS
+from phraseo.model.text import key
+from phraseo.model.validation import line as one_line
+
+TABLES = (".tsv", ".csv", ".txt", ".xlsx")
+COLUMNS = {
+    "expression": EXPRESSION,
+    "line": ("line_id",),
+    "annotator": ("coder", "rater", "user"),
+    "label": ("annotation",),
+    "sense": (),
+    "note": ("comment",),
+    "adjudicated": (),
+    "when": ("date",),
+    "sentence_id": ("sent_id", "id", "item"),
+    "text": ("sentence",),
+    "language": ("lang",),
+    "entry_id": (),
+}
+_YES, _NO = ("yes", "true", "1"), ("no", "false", "0")
+
+
+@dataclass(frozen=True)
+class Marking:
+    """An expression in the PARSEME:MWE column of a .cupt file."""
+
+    lemmas: frozenset[str]
+    line: str
+    sentence_id: str
+    text: str
+
+
+def table_rows(file: Path, encoding: str | None) -> Iterator[Row]:
+    """The rows that have a label."""
+    for row in read_table(file, COLUMNS, 0, encoding):
+        if "label" not in row.cells:
+            raise row.error(f"there is no label column. Name the columns: {', '.join(COLUMNS)}.")
+        if row["label"]:
+            yield row
+
+
+def comment_rows(file: Path, encoding: str | None) -> Iterator[Row]:
+    """The labels that `export annotations` wrote into the comments of a .cupt file."""
+    for number, text in enumerate(read_lines(file, encoding), 1):
+        if text.startswith(CUPT_COMMENT):
+            try:
+                cells = json.loads(text.removeprefix(CUPT_COMMENT)).items()
+            except (ValueError, AttributeError, RecursionError):
+                raise InputError.at(file, number, "the annotation is not a JSON object.") from None
+            yield Row(file, number, {name: str(cell) for name, cell in cells if cell is not None})
+
+
+def read_judgement(row: Row, annotator: str) -> Judgement:
+    """`annotator` is for a row that names none."""
+    if not (row["expression"] or row["entry_id"]):
+        raise InputError("the expression is missing.")
+    if _use(row) == row["line"] and not LINE_ID.fullmatch(row["line"]):
+        raise InputError(f"'{row['line']}' is no line id. 'phraseo find --format tsv' lists them.")
+    sense = re.fullmatch(r"([1-9][0-9]{0,5})(?:[.,]0)?", row["sense"])
+    if row["sense"] and not sense:
+        raise InputError(f"the sense '{row['sense']}' is not a sense's number, from 1.")
+    return Judgement(
+        annotator=one_line(row["annotator"]) or annotator,
+        label=one_of(_label(row), LABELS, "label"),
+        sense=int(sense[1]) if sense else None,
+        adjudicated=_adjudicated(row),
+        when=_moment(row["when"]),
+        **{
+            name: one_line(row[name])
+            for name in (
+                "expression",
+                "line",
+                "note",
+                "sentence_id",
+                "text",
+                "language",
+                "entry_id",
+            )
+        },
+    )
+
+
+def compared_labels(tables: Iterable[PathLike], encoding: str | None) -> Iterator[Judgement]:
+    """Just enough to measure agreement. A table with no annotator column is one annotator's."""
+    for file in gather(tables, TABLES):
+        for row in table_rows(file, encoding):
+            with located(row):
+                use, annotator = _use(row), row["annotator"] or stem(file)
+                yield Judgement(
+                    row["expression"], use, annotator, _label(row), adjudicated=_adjudicated(row)
+                )
+
+
+def markings(file: Path, language: Language, encoding: str | None) -> Iterator[Marking]:
+    """The marked expressions, under the line ids that they have when the file is a corpus."""
+    import numpy as np
+
+    from phraseo.corpus.building import build_shard
+    from phraseo.corpus.chunks import chunks, conllu_pieces
+    from phraseo.corpus.conllu import parse
+    from phraseo.corpus.lines import written
+    from phraseo.usage.tagging.cupt import read_markup
+
+    met: Counter[int] = Counter()
+    for parsed in map(parse, chunks(conllu_pieces(file, encoding))):
+        marked, shard = read_markup(parsed).expressions, build_shard(parsed, language)
+        shard.repeats = np.zeros(len(shard.starts) - 1, np.int64)
+        for sentence, digest in enumerate(shard.arrays["digest"].tolist()):
+            shard.repeats[sentence] = met[digest]
+            met[digest] += 1
+        for words in (np.array(each.words) for each in marked):
+            sentence = int(shard.sentences(words)[0])
+            start, stop = shard.starts[sentence : sentence + 2].tolist()
+            yield Marking(
+                frozenset(shard.lemmas.take(shard.lemma[words])),
+                line_name(shard.anchor(sentence), (words - start + 1).tolist()),
+                shard.sentence_id(sentence),
+                written(shard, start, stop)[0],
+            )
+
+
+def _use(row: Row) -> str:
+    if not (name := row["line"] or row["sentence_id"]):
+        raise InputError("the use is not named. Give its line or its sentence_id.")
+    return name
+
+
+def _label(row: Row) -> str:
+    return LABEL_SYNONYMS.get(key(row["label"]), key(row["label"]))
+
+
+def _adjudicated(row: Row) -> bool:
+    return one_of(row["adjudicated"] or "no", _YES + _NO, "value of adjudicated") in _YES
+
+
+def _moment(text: str) -> str:
+    try:
+        moment = datetime.fromisoformat(text) if text else datetime.now(UTC)
+    except ValueError:
+        raise InputError(
+            f"the time '{text}' is not like 2024-01-31T09:30. Mend or clear it."
+        ) from None
+    return moment.replace(tzinfo=moment.tzinfo or UTC).isoformat(timespec="seconds")

@@ -1,0 +1,98 @@
+"""People's labels on the uses of entries, and how far they agree."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from phraseo.model.lines import Match
+
+QUEUE_ORDERS = ("corpus", "random", "uncertain")
+CUPT_COMMENT = "# annotation = "
+LINE_ID = re.compile(r"[0-9a-f]{16}\.\d{1,9}:\d{1,5}(?:-\d{1,5}){0,99}", re.ASCII)
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """What one person said of one use. It is also a row of a stand-off table."""
+
+    expression: str
+    line: str
+    annotator: str
+    label: str | None
+    """None withdraws the annotator's earlier label."""
+    sense: int | None = None
+    """Counted from 1."""
+    note: str = ""
+    adjudicated: bool = False
+    when: str = ""
+    sentence_id: str = ""
+    text: str = ""
+    language: str = ""
+    entry_id: str = ""
+
+
+@dataclass(frozen=True)
+class Turn:
+    """One use in an annotator's queue. Nothing in it tells what anyone else said."""
+
+    position: int
+    """Counted from 1."""
+    total: int
+    done: int
+    """How many of the `total` this annotator has labelled."""
+    match: Match
+    own: Judgement | None
+
+
+@dataclass(frozen=True)
+class Dispute:
+    """A use to which annotators gave different labels."""
+
+    expression: str
+    entry_id: str
+    line: str
+    sentence_id: str
+    text: str
+    spans: tuple[tuple[int, int], ...]
+    """Where the expression is in `text`; empty while its corpus is not in the lexicon."""
+    judgements: tuple[Judgement, ...]
+    adjudication: Judgement | None
+
+
+@dataclass(frozen=True)
+class Agreement:
+    annotators: tuple[str, ...]
+    items: int
+    """The uses that at least two of them labelled."""
+    observed: float | None
+    kappa: float | None
+    """Cohen's, which is for two annotators."""
+    alpha: float | None
+    """Krippendorff's."""
+    reason: str | None
+    """Why a value is missing."""
+
+
+def line_name(anchor: str, words: Iterable[int]) -> str:
+    return f"{anchor}:{'-'.join(map(str, words))}"
+
+
+def anchor_of(line: str) -> str:
+    """The part of a line id that names the sentence."""
+    return line.partition(":")[0]
+
+
+def words_of(line: str) -> list[int]:
+    """The word numbers in a line id, counted from 1."""
+    return [int(number) for number in line.partition(":")[2].split("-")]
+
+
+def same_use(line: str, known: Iterable[str]) -> str | None:
+    """The known line that is this one, or else shares its sentence and most of its words."""
+    near = [other for other in known if anchor_of(other) == anchor_of(line)]
+    own = set(words_of(line))
+    for other in [line] if line in near else near:
+        theirs = set(words_of(other))
+        if 2 * len(own & theirs) > min(len(own), len(theirs)):
+            return other
+    return None
