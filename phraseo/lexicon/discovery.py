@@ -1,7 +1,281 @@
-"""Discovery."""
+"""Discovery: ranked candidates for new entries, and the editor's verdicts on them."""
 
-from phraseo.lexicon.sources import Sources
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+from sqlalchemy import select
+
+from phraseo.arrays import Array
+from phraseo.corpus.habits import Habit
+from phraseo.errors import InputError, NotFoundError, one_of
+from phraseo.lexicon.fixedness import NEAR_WORDS, frequent_pairs
+from phraseo.lexicon.idiomaticity import Idiomaticity, family_of, reasons, z_scores
+from phraseo.lexicon.scoring import NO_EVIDENCE
+from phraseo.lexicon.survey import Observed, main_words
+from phraseo.lexicon.wordings import Pair, Worded, Wordings
+from phraseo.measures.arithmetic import optional
+from phraseo.measures.association import log_dice, pmi
+from phraseo.measures.fixedness import MIN_USES
+from phraseo.measures.idiomaticity import idiomaticity
+from phraseo.model import patterns
+from phraseo.model.candidates import DISCOVERED, IDIOM, KINDS, LIGHT_VERB, Candidate
+from phraseo.model.entry import Entry, Example
+from phraseo.model.forms import identity
+from phraseo.model.shapes import is_fixed
+from phraseo.model.text import key
+from phraseo.model.validation import typed_form
+from phraseo.progress import progress
+from phraseo.schema.entries import components
+from phraseo.schema.entries import entries as entries_table
+
+MAX_WORDED = 10_000
+"""So many pairs are worded at a time, which bounds memory."""
+_CATEGORIES = {
+    patterns.VERB_PARTICLE: "VPC.full",
+    patterns.VERB_REFLEXIVE: "IRV",
+    patterns.VERB_PREPOSITION: "IAV",
+    patterns.ADJECTIVE_NOUN: "adjective-noun",
+}
 
 
-class Discovery(Sources):
-    pass
+@dataclass(frozen=True)
+class Ranked:
+    """The pairs of one relation that are in the running."""
+
+    relation: str
+    heads: Array
+    dependents: Array
+    units: list[Pair]
+    lexical: Array
+    scores: Array
+    weights: Array
+    values: Array
+    kinds: list[str]
+
+
+class Discovery(Idiomaticity, Wordings):
+    def discover(
+        self,
+        *,
+        verb: str | None = None,
+        relation: str | None = None,
+        kind: str | None = None,
+        limit: int = 50,
+        min_frequency: int | None = None,
+        known: bool = False,
+        language: str | None = None,
+        scheduler: str | None = None,
+    ) -> list[Candidate]:
+        """Candidates for entries, the most idiomatic first. A `limit` of 0 gives all.
+
+        What the lexicon has already is left out, or with `known` is marked. What was rejected
+        never returns. By default a pair must occur five times.
+        """
+        code, least = self._language(language), MIN_USES if min_frequency is None else min_frequency
+        if limit < 0 or least < 1:
+            raise InputError("The limit must be 0 or more, and the least frequency 1 or more.")
+        relations = [one_of(relation, patterns.RELATIONS, "relation")] if relation else DISCOVERED
+        kind = kind and one_of(kind.replace("-", " "), KINDS, "kind")
+        if not self._counted(code):
+            raise NotFoundError(NO_EVIDENCE)
+        lemma = None if verb is None else self._verb_lemma(verb, code)
+        ranked = [self._ranked_pairs(code, name, lemma, least, scheduler) for name in relations]
+        queue = sorted(
+            (-value, number, row)
+            for number, each in enumerate(ranked)
+            for row, value in enumerate(each.values.tolist())
+            if kind in (None, each.kinds[row])
+        )
+        found: dict[str, Candidate] = {}
+        holders, start = self._entries_by_lemma(code), 0
+        with progress("Wording candidates", None if limit else len(queue)) as advance:
+            while start < len(queue) and not 0 < limit <= len(found):
+                size = min(max(2 * limit, start) if limit else MAX_WORDED, MAX_WORDED)
+                chosen = [each[1:] for each in queue[start : start + size]]
+                for candidate in self._discovered(code, ranked, chosen, holders, scheduler):
+                    if known or not candidate.entry:
+                        found.setdefault(candidate.expression, candidate)
+                start += size
+                advance(len(chosen))
+        return list(found.values())[: limit or None]
+
+    def accept(self, expressions: str | Iterable[str], language: str | None = None) -> list[Entry]:
+        """Make drafts of candidates, each with its attested tree and an example, as one change."""
+        return self._judge_candidates(expressions, "accept", self._language(language))
+
+    def reject(self, expressions: str | Iterable[str], language: str | None = None) -> list[Entry]:
+        """Keep candidates as rejected entries, so that `discover` does not offer them again."""
+        return self._judge_candidates(expressions, "reject", self._language(language))
+
+    def _judge_candidates(
+        self, expressions: str | Iterable[str], verdict: str, language: str
+    ) -> list[Entry]:
+        judged: dict[str, Entry] = {}
+        for expression in [expressions] if isinstance(expressions, str) else expressions:
+            entry = self._candidate_entry(typed_form(expression), language)
+            entry = next(iter(self._namesakes(entry)), entry)
+            if verdict == "reject" or entry.status != "approved":
+                entry = replace(entry, status="rejected" if verdict == "reject" else "draft")
+            judged[identity(entry)] = entry
+        entries = list(judged.values())
+        what = entries[0].form if len(entries) == 1 else f"{len(entries):,} candidates"
+        with self.change(f"{verdict} {what}"):
+            return self.save_all(entries)
+
+    def _candidate_entry(self, expression: str, language: str) -> Entry:
+        """A wording that `discover` would not give is analysed like any typed form."""
+        attested = self._attested(expression, language)
+        if attested is None:
+            return self.analyse(expression, language)
+        relation, _, worded = attested
+        by_kind = {IDIOM: "VID", LIGHT_VERB: "LVC.full"}
+        kind = self.score(worded.entry)[0].more["kind"]
+        category = _CATEGORIES.get(relation) or by_kind.get(kind, "collocation")
+        locus = f"{worded.corpus} {worded.sentence_id}"
+        examples = (Example(worded.example, locus),) if worded.example else ()
+        return replace(worded.entry, category=category, examples=examples)
+
+    def _verb_lemma(self, verb: str, language: str) -> str:
+        word = key(verb)
+        lemmas = [each.lemma for each in self._readings(word, language) if each.upos == "VERB"]
+        return word if word in lemmas or not lemmas else lemmas[0]
+
+    def _ranked_pairs(
+        self, language: str, relation: str, verb: str | None, least: int, scheduler: str | None
+    ) -> Ranked:
+        counts, survey = (
+            self._pairs(language)[relation],
+            self._survey(language, relation, scheduler),
+        )
+        heads, dependents = frequent_pairs(counts, least)
+        rows = survey.find(heads, dependents)
+        habits = survey.habits(rows)
+        units = list(zip(counts.heads.take(heads), counts.dependents.take(dependents), strict=True))
+        kept = np.array([_is_wanted(relation, unit, verb) for unit in units], bool)
+        kept &= 2 * habits[:, Habit.NAMED] <= habits[:, Habit.USES]
+        heads, dependents, rows, habits = heads[kept], dependents[kept], rows[kept], habits[kept]
+        units = [unit for unit, keep in zip(units, kept.tolist(), strict=True) if keep]
+
+        unknown, words = np.full(len(rows), np.nan), main_words(relation, heads, dependents)
+        seen = counts.patterns(heads, dependents, len(survey.arrays["patterns"]))
+        signals = survey.signals(Observed(unknown, unknown, unknown, seen, words, habits))
+        lexical = unknown.copy()
+        for column, name in ((signals, "signals"), (lexical, "lexical")):
+            column[rows >= 0] = survey.arrays[name][rows[rows >= 0]]
+        scores = z_scores(signals, survey, relation)
+        weights = np.array(self._weights(language)[family_of(relation)])
+        values = idiomaticity(scores, weights)
+        kinds = self._kinds(language, relation, units, values)
+        return Ranked(relation, heads, dependents, units, lexical, scores, weights, values, kinds)
+
+    def _discovered(
+        self,
+        language: str,
+        ranked: list[Ranked],
+        chosen: list[tuple[int, int]],
+        holders: dict[str, set[str]],
+        scheduler: str | None,
+    ) -> list[Candidate]:
+        """The chosen rows of each relation in their order, less those that were rejected."""
+        found: dict[tuple[int, int], Candidate] = {}
+        for number, each in enumerate(ranked):
+            if rows := [row for own, row in chosen if own == number]:
+                made = self._candidate_rows(language, each, np.array(rows), holders, scheduler)
+                found |= {(number, row): candidate for row, candidate in made}
+        return [found[place] for place in chosen if place in found]
+
+    def _candidate_rows(
+        self,
+        language: str,
+        ranked: Ranked,
+        rows: Array,
+        holders: dict[str, set[str]],
+        scheduler: str | None,
+    ) -> Iterator[tuple[int, Candidate]]:
+        relation, units = ranked.relation, [ranked.units[row] for row in rows]
+        sources, pairs = self._near_sources(language), (ranked.heads[rows], ranked.dependents[rows])
+        measured, lexical = (
+            self._measure_pairs(language, relation, *pairs, sources, 0),
+            ranked.lexical[rows],
+        )
+        table, syntactic = measured.table, measured.syntactic
+        overall = self._overall(language, relation, lexical, syntactic, sources, NEAR_WORDS)[0]
+        figures = np.column_stack([pmi(table), log_dice(table), lexical, syntactic, overall])
+        wordings = self._worded(language, relation, units, scheduler)
+        alike = [_sharing_words(worded, holders) for worded in wordings]
+        entries = {entry.id: entry for entry in self.entries(set().union(*alike))}
+        for at, (row, unit, worded) in enumerate(zip(rows.tolist(), units, wordings, strict=True)):
+            own = (entries[each] for each in sorted(alike[at]) if each in entries)
+            covering = [entry for entry in own if _covers(entry, worded.entry, relation, unit)]
+            if any(entry.status == "rejected" for entry in covering):
+                continue
+            entry = max(covering, key=lambda each: each.form == worded.entry.form, default=None)
+            kind, uses = ranked.kinds[row], int(table.pair[at])
+            association, dice, by_words, by_form, fixedness = map(optional, figures[at])
+            yield (
+                row,
+                Candidate(
+                    expression=worded.entry.form,
+                    idiomaticity=float(ranked.values[row]),
+                    kind=kind,
+                    reasons=reasons(ranked.scores[row], ranked.weights, kind, uses),
+                    relation=relation,
+                    pair=" + ".join(unit),
+                    pair_frequency=uses,
+                    pmi=association,
+                    log_dice=dice,
+                    lexical_fixedness=by_words,
+                    syntactic_fixedness=by_form,
+                    fixedness=fixedness,
+                    example=worded.example,
+                    sentence_id=worded.sentence_id,
+                    entry=entry.form if entry else None,
+                    entry_id=entry.id if entry else None,
+                    example_spans=worded.spans,
+                ),
+            )
+
+    def _entries_by_lemma(self, language: str) -> dict[str, set[str]]:
+        query = (
+            select(components.c.lemma, components.c.entry_id)
+            .join(entries_table, entries_table.c.id == components.c.entry_id)
+            .where(entries_table.c.language == language)
+        )
+        holders = defaultdict(set)
+        with self.database.reading() as connection:
+            for lemma, entry_id in connection.execute(query):
+                holders[lemma].add(entry_id)
+        return holders
+
+
+def _is_wanted(relation: str, unit: Pair, verb: str | None) -> bool:
+    """Numbers, symbols and stray letters are the parser's slips."""
+    if verb is not None:
+        if relation == patterns.ADJECTIVE_NOUN or verb not in (unit[0], unit[0].partition(" ")[0]):
+            return False
+    main = unit[0].partition(" ")[0], unit[1].rpartition(" ")[2]
+    return all(word[:1].isalpha() and (len(word) > 1 or not word.isascii()) for word in main)
+
+
+def _sharing_words(worded: Worded, holders: dict[str, set[str]]) -> set[str]:
+    """The entries that have the wording's head and, if it has any, another of its fixed words."""
+    parts = worded.entry.components
+    fixed = [part for part in parts if is_fixed(part) and part.relation != "root"]
+    head = holders.get(parts[worded.entry.root or 0].lemma, set())
+    return (
+        set().union(*(head & holders.get(part.lemma, set()) for part in fixed)) if fixed else head
+    )
+
+
+def _covers(entry: Entry, worded: Entry, relation: str, unit: Pair) -> bool:
+    """Whether an entry is this candidate: it has the pair's words, and no others than the wording."""
+    offered = {part.lemma for part in worded.components}
+    choices = [{part.lemma, *part.alternatives} for part in entry.components if is_fixed(part)]
+    if not all(choice & offered for choice in choices):
+        return False
+    held = set().union(*choices) | {
+        patterns.REFLEXIVE for part in entry.components if part.feature("Reflex") == "Yes"
+    }
+    return held.issuperset(" ".join(unit).split()) or identity(entry) == identity(worded)

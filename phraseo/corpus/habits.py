@@ -1,0 +1,68 @@
+"""Tallies of how expressions behave in their sentences and across a corpus."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+
+import numpy as np
+
+from phraseo.arrays import Array, spread
+from phraseo.corpus.matcher import Matches
+from phraseo.corpus.roles import NOUNS, TAG, among
+from phraseo.corpus.shard import Shard
+
+PARTS = 10
+"""Dispersion is measured over this many equal stretches of the corpus."""
+NEARBY = 200
+"""A word recurs if its lemma stands again within this many words."""
+
+
+class Habit(IntEnum):
+    """The columns of a tally. From `PART` on, there is one for each stretch of the corpus."""
+
+    USES = 0
+    VARIED = 1
+    RECURRING = 2
+    APART = 3
+    NAMED = 4
+    PART = 5
+
+
+COLUMNS = Habit.PART + PARTS
+
+
+def placed(shards: Sequence[Shard]) -> list[tuple[Shard, int, int]]:
+    """Each shard with the number of words before it, and in the whole corpus."""
+    *starts, total = np.cumsum([0, *(shard.size for shard in shards)]).tolist()
+    return [(shard, start, total) for shard, start in zip(shards, starts, strict=True)]
+
+
+def tally(matches: Matches | None, size: int, start: int, total: int) -> Array:
+    """A row for each of `size` expressions. Tallies of shards add up."""
+    rows = np.zeros((size, COLUMNS), np.int64)
+    if not matches:
+        return rows
+    shard, uses, words = matches.shard, matches.uses, matches.words
+    tags = shard.tags(uses.noun)
+    low, high = np.minimum(uses.head, uses.dependent), np.maximum(uses.head, uses.dependent)
+    own = ((words > low[:, None]) & (words < high[:, None])).sum(axis=1)
+    changed = uses.adjective | uses.phrase | uses.coordination
+    habits = {
+        Habit.USES: None,
+        Habit.VARIED: changed | uses.voice | (uses.displacement > 0),
+        Habit.RECURRING: _recurs(shard, np.where(among(tags, NOUNS), uses.noun, uses.head)),
+        Habit.APART: high - low - own > 2,
+        Habit.NAMED: tags == TAG["PROPN"],
+    }
+    for habit, shown in habits.items():
+        rows[:, habit] = np.bincount(matches.template, shown, size)
+    cells = matches.template * PARTS + (start + uses.head) * PARTS // total
+    rows[:, Habit.PART :] = np.bincount(cells, minlength=size * PARTS).reshape(size, PARTS)
+    return rows
+
+
+def _recurs(shard: Shard, positions: Array) -> Array:
+    lemmas, own = np.unique(shard.lemma[positions].astype(np.int64), return_inverse=True)
+    starts = shard.arrays["posting_starts"]
+    owners, slots = spread(starts[lemmas], starts[lemmas + 1])
+    keys, wanted = owners << 32 | shard.arrays["postings"][slots], own << 32 | positions
+    return keys.searchsorted(wanted + NEARBY) - keys.searchsorted(wanted - NEARBY) > 1

@@ -1,0 +1,236 @@
+"""Idiomaticity: the default column of `score`, with its reasons and its kind."""
+
+import json
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+
+from phraseo.arrays import Array
+from phraseo.corpus.habits import placed, tally
+from phraseo.corpus.matcher import match
+from phraseo.corpus.templates import Batch
+from phraseo.errors import InputError
+from phraseo.lexicon.scoring import Scored, ScoreSettings
+from phraseo.lexicon.survey import NOMINAL, SIGNALS, Observed, Survey, Surveys, main_words
+from phraseo.measures import idiomaticity as measure
+from phraseo.measures.arithmetic import optional
+from phraseo.measures.fixedness import MIN_USES
+from phraseo.model import patterns
+from phraseo.model.candidates import IDIOM, LIGHT_VERB, LITERAL
+from phraseo.model.entry import Entry
+from phraseo.model.language import language as rules
+
+MAIN_WORDING = 1 / 3
+"""A longer expression with this share of its pair's uses is scored as the pair."""
+IDIOM_FROM = 0.5
+LIGHT_VERB_BELOW = 0.8
+"""Above this, even a light verb with an action noun is an idiom: *take place*."""
+TELLING = 0.1
+"""The least that a signal must add to the log odds, or take from them, to be a reason."""
+MAX_REASONS = 3
+GUESSED_LIGHT_VERBS = 8
+MIN_JUDGED = 5
+REFIT_STRENGTH = 10.0
+
+
+@dataclass(frozen=True)
+class Weight:
+    """The weight of one signal in the log odds, before and after a refit."""
+
+    shape: str
+    signal: str
+    built_in: float
+    weight: float
+
+
+@cache
+def built_in() -> dict[str, Any]:
+    """The weights and fallback scales that benchmarks/fit_idiomaticity.py writes."""
+    return dict(json.loads((files("phraseo") / "data" / "idiomaticity.json").read_text("utf-8")))
+
+
+def family_of(relation: str) -> str:
+    """Relations of one family share their weights."""
+    if relation in NOMINAL:
+        return "verb-noun"
+    return relation if relation in (patterns.ADJECTIVE_NOUN, patterns.VERB_PARTICLE) else "other"
+
+
+class Idiomaticity(Surveys):
+    def measure_names(self) -> list[str]:
+        return [*super().measure_names(), "idiomaticity"]
+
+    def refit_idiomaticity(
+        self, language: str | None = None, *, reset: bool = False
+    ) -> list[Weight]:
+        """Draw the weights towards the lexicon's accepted and rejected entries, or `reset` them.
+
+        An entry is accepted if it is approved, or a draft that no import brought.
+        """
+        code = self._language(language)
+        self.set_setting(f"idiomaticity-{code}", {} if reset else self._refitted(code))
+        return [
+            Weight(family, signal, old, new)
+            for family, weights in self._weights(code).items()
+            for signal, old, new in zip(
+                (*SIGNALS, "intercept"), built_in()["weights"][family], weights, strict=True
+            )
+        ]
+
+    def _refitted(self, language: str) -> dict[str, list[float]]:
+        judged = [
+            entry
+            for entry in self.entries(language=language)
+            if entry.status in ("approved", "rejected")
+            or (entry.status == "draft" and not entry.sources)
+        ]
+        accepted = np.array([entry.status != "rejected" for entry in judged], bool)
+        seen = np.zeros(0, bool)
+        if judged:
+            scored = self._scored(judged, ScoreSettings())
+            seen = scored.column("pair_frequency") > 0
+        if min(sizes := [int((seen & side).sum()) for side in (accepted, ~accepted)]) < MIN_JUDGED:
+            raise InputError(
+                f"A refit needs {MIN_JUDGED} accepted and {MIN_JUDGED} rejected entries that occur "
+                f"in the corpus, and there are {sizes[0]} and {sizes[1]}. Judge more candidates "
+                "with 'phraseo accept' and 'phraseo reject'."
+            )
+        scores = self._signal_scores(scored)
+        families = np.array([*map(family_of, scored.relations.tolist())])
+        return {
+            family: measure.fitted_weights(
+                scores[own], accepted[own] * 1.0, np.ones(own.sum()), np.array(old), REFIT_STRENGTH
+            ).tolist()
+            for family, old in built_in()["weights"].items()
+            if (own := seen & (families == family)).any()
+        }
+
+    def _weights(self, language: str) -> dict[str, list[float]]:
+        return dict(built_in()["weights"] | self.setting(f"idiomaticity-{language}", {}))
+
+    def _score_inputs(self, language: str) -> list[object]:
+        return [*super()._score_inputs(language), self._weights(language)]
+
+    def _more_measures(self, scored: Scored, wanted: list[str]) -> dict[str, list[Any]]:
+        size, language, relations = len(scored.entries), scored.language, scored.relations
+        rows: list[tuple[Any, ...]] = [(None, None, ())] * size
+        seen, scores = scored.column("pair_frequency") > 0, self._signal_scores(scored)
+        for relation in np.unique(relations[seen]).tolist():
+            own = np.flatnonzero(seen & (relations == relation))
+            weights = np.array(self._weights(language)[family_of(relation)])
+            values = measure.idiomaticity(scores[own], weights)
+            kinds = self._kinds(language, relation, _units(scored, own), values)
+            for at, value, kind in zip(own.tolist(), values, kinds, strict=True):
+                uses = scored.column("pair_frequency")[at]
+                rows[at] = optional(value), kind, reasons(scores[at], weights, kind, uses)
+        columns = map(list, zip(*rows, strict=True))
+        own_columns = zip(("idiomaticity", "kind", "idiomaticity_reasons"), columns, strict=True)
+        return dict(own_columns) | super()._more_measures(scored, wanted)
+
+    def _signal_scores(self, scored: Scored) -> Array:
+        """The z-scores of each expression's signals; zeros where it does not occur."""
+        scores, relations = np.zeros((len(scored.entries), len(SIGNALS))), scored.relations
+        seen = scored.column("pair_frequency") > 0
+        for relation in np.unique(relations[seen]).tolist():
+            rows = np.flatnonzero(seen & (relations == relation))
+            # An expression with no shape is set against the commonest kind of pair.
+            survey = self._survey(scored.language, relation or patterns.VERB_OBJECT)
+            signals = self._signals(scored, rows, relation, survey)
+            scores[rows] = z_scores(signals, survey, relation)
+        return scores
+
+    def _signals(self, scored: Scored, rows: Array, relation: str, survey: Survey) -> Array:
+        shapes, uses = [scored.shapes[at] for at in rows], scored.column("pair_frequency")[rows]
+        counts = self._pairs(scored.language)[relation or patterns.VERB_OBJECT]
+        named = list(zip(*_units(scored, rows), strict=True))
+        heads, dependents = counts.heads.find_all(named[0]), counts.dependents.find_all(named[1])
+        surveyed = survey.find(heads, dependents)
+        surveyed[uses < MAIN_WORDING * counts.frequency(heads, dependents)] = -1
+        habits = survey.habits(surveyed)
+        longer = np.array([not (shape and shape.plain) for shape in shapes])
+        if len(own := np.flatnonzero(longer & (surveyed < 0) & (uses >= MIN_USES))):
+            habits[own] = self._phrase_habits([scored.entries[at] for at in rows[own]])
+        seen = np.zeros((len(rows), len(survey.arrays["patterns"])), np.int64)
+        if relation:
+            seen[:] = [scored.patterns[at] for at in rows]
+        columns = ("npmi", "lexical_fixedness", "syntactic_fixedness")
+        association, lexical, syntactic = (scored.column(name)[rows] for name in columns)
+        words = main_words(relation, heads, dependents)
+        association = np.where(uses >= MIN_USES, association, np.nan)
+        signals = survey.signals(Observed(association, lexical, syntactic, seen, words, habits))
+        signals[surveyed >= 0] = survey.arrays["signals"][surveyed[surveyed >= 0]]
+        return signals
+
+    def _phrase_habits(self, entries: Sequence[Entry]) -> Array:
+        batch = Batch([self._template(entry) for entry in entries])
+        tallies = (
+            tally(match(shard, batch), len(entries), start, total)
+            for shard, start, total in placed(self._shards(entries[0].language))
+        )
+        return np.asarray(sum(tallies))
+
+    def _kinds(
+        self, language: str, relation: str, units: Iterable[tuple[str, str]], values: Array
+    ) -> list[str]:
+        light = self._light_verbs(language) if relation in NOMINAL else ()
+        return [
+            LIGHT_VERB
+            if value < LIGHT_VERB_BELOW
+            and verb in light
+            and self._names_action(noun.rpartition(" ")[2], language)
+            else (LITERAL, IDIOM)[value >= IDIOM_FROM]
+            for (verb, noun), value in zip(units, values.tolist(), strict=True)
+        ]
+
+    def _light_verbs(self, language: str) -> list[str]:
+        """Those of the language's file, or else the verbs with the most objects."""
+        if listed := rules(language).light_verbs:
+            return sorted(listed)
+        counts = self._pairs(language)[patterns.VERB_OBJECT]
+        order = np.argsort(-counts.arrays["head_totals"].astype(np.int64), kind="stable")
+        return counts.heads.take(order[:GUESSED_LIGHT_VERBS])
+
+    def _names_action(self, noun: str, language: str) -> bool:
+        """Whether a noun is listed as an action, ends like one, or has the stem of a verb."""
+        known = rules(language)
+        if noun in known.action_nouns or noun.endswith(tuple(known.action_noun_endings)):
+            return True
+        pairs = self._pairs(language)
+        verbs, nouns = pairs[patterns.VERB_REFLEXIVE], pairs[patterns.VERB_OBJECT]
+        stem = noun[:-1] if len(noun) > 4 else noun
+        first, last = bisect_left(verbs.heads, stem), bisect_left(verbs.heads, f"{stem}\uffff")
+        alike = [at for at in range(first, last) if len(verbs.heads[at]) <= len(noun) + 2]
+        as_verb = verbs.head_frequency(np.array(alike, int)).sum()
+        return bool(2 * as_verb > nouns.dependent_frequency(nouns.dependents.find_all([noun]))[0])
+
+
+def z_scores(signals: Array, survey: Survey, relation: str) -> Array:
+    prior = np.array(built_in()["scales"][relation or patterns.VERB_OBJECT])
+    return measure.z_scores(signals, measure.standard_scale(survey.arrays["signals"], prior))
+
+
+def reasons(scores: Array, weights: Array, kind: str, uses: float) -> tuple[str, ...]:
+    """The signals that weigh most on the side that the score falls on."""
+    side = 1 if measure.idiomaticity(scores, weights) >= IDIOM_FROM else -1
+    pulls = (side * scores * weights[:-1]).tolist()
+    ranked = sorted(zip(pulls, scores.tolist(), SIGNALS.values(), strict=True), reverse=True)
+    said = [words[score < 0] for pull, score, words in ranked[:MAX_REASONS] if pull >= TELLING]
+    if kind == LIGHT_VERB:
+        said.insert(0, "has a light verb and a noun that names an action")
+    if uses < MIN_USES:
+        said.append("has too few uses to tell much")
+    return tuple(said) or ("stands out in no way",)
+
+
+def _units(scored: Scored, rows: Array) -> list[tuple[str, str]]:
+    """Each expression's pair. One that has none gets words that no count has."""
+    shapes = ((scored.shapes[at], scored.entries[at]) for at in rows.tolist())
+    return [
+        shape.units(entry) if shape and not shape.borrowed else ("\n", "\n")
+        for shape, entry in shapes
+    ]

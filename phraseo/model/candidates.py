@@ -1,0 +1,40 @@
+"""What discovery offers: candidates for entries, and nouns that may go with a light verb."""
+
+from dataclasses import dataclass, field
+
+from phraseo.model import patterns
+
+DISCOVERED = (
+    patterns.VERB_OBJECT,
+    patterns.VERB_PREPOSITION_NOUN,
+    patterns.VERB_PARTICLE,
+    patterns.VERB_REFLEXIVE,
+    patterns.ADJECTIVE_NOUN,
+)
+"""The relations that are searched unless one is named."""
+LITERAL, LIGHT_VERB, IDIOM = KINDS = ("literal", "light verb", "idiom")
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A pair of the corpus, in the wording that most of its uses have."""
+
+    expression: str
+    idiomaticity: float
+    kind: str
+    reasons: tuple[str, ...]
+    relation: str
+    pair: str
+    pair_frequency: int
+    pmi: float | None
+    log_dice: float | None
+    lexical_fixedness: float | None
+    syntactic_fixedness: float | None
+    fixedness: float | None
+    example: str | None
+    """None with counts alone."""
+    sentence_id: str | None
+    entry: str | None
+    """The form of the entry that the lexicon has for it already."""
+    entry_id: str | None
+    example_spans: tuple[tuple[int, int], ...] = field(default=(), repr=False)
