@@ -7,15 +7,18 @@ from phraseo.lexicon.articles import Articles
 from phraseo.lexicon.care import Care
 from phraseo.lexicon.concordance import Concordance
 from phraseo.lexicon.corpora import Corpora
+from phraseo.lexicon.demo import open_demo
 from phraseo.lexicon.dictionaries import Dictionaries
 from phraseo.lexicon.discovery import Discovery
 from phraseo.lexicon.editing import Editing
 from phraseo.lexicon.evaluation import Evaluation
 from phraseo.lexicon.families import Families
 from phraseo.lexicon.graph_export import GraphExport
+from phraseo.lexicon.grids import Grids
 from phraseo.lexicon.likeness import Likeness
 from phraseo.lexicon.linked_data import LinkedData
 from phraseo.lexicon.meanings import Meanings
+from phraseo.lexicon.placings import Placings
 from phraseo.lexicon.scoring import Scoring
 from phraseo.lexicon.search import Search
 from phraseo.lexicon.sketches import Sketches as Sketches
@@ -47,6 +50,8 @@ class Lexicon(
     Dictionaries,
     Tagging,
     Accounts,
+    Grids,
+    Placings,
     Search,
     StoredScores,
     Sketches,
@@ -59,3 +64,5 @@ class Lexicon(
     Corpora,
 ):
     """A lexicon folder: `Lexicon("en")` opens one, and `Lexicon.create("en", "en")` makes one."""
+
+    demo = classmethod(open_demo)
