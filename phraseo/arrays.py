@@ -101,8 +101,13 @@ def load_arrays(path: Path) -> tuple[dict[str, Array], dict[str, Any]]:
         header = json.loads(memory[16:start])
         if memory[:8] != MAGIC or len(memory) != start + header["size"]:
             raise ValueError("wrong size")
-    except (ValueError, FileNotFoundError) as error:
-        raise PhraseoError(f"{path} is missing or damaged. Run 'phraseo check'.") from error
+    except FileNotFoundError as error:
+        raise PhraseoError(
+            f"{path} is missing. If its source was removed or replaced just now, try again; "
+            "otherwise run 'phraseo check'."
+        ) from error
+    except (ValueError, KeyError) as error:
+        raise PhraseoError(f"{path} is damaged. Run 'phraseo check'.") from error
     arrays = {
         name: np.ndarray(shape, dtype, memory, start + offset)
         for name, (dtype, shape, offset) in header["arrays"].items()

@@ -7,15 +7,18 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from phraseo.commands.options import Expression, Format, FormatOption, Language, open_lexicon
-from phraseo.commands.output import console, print_rows, readable
+from phraseo.commands.output import console, print_rows, readable, tell
 from phraseo.commands.selection import marked
 from phraseo.exporters.rows import cell_text, write_json
+from phraseo.model.scores import MATE
+from phraseo.model.text import key
 
 if TYPE_CHECKING:
     from rich.text import Text
 
     from phraseo.model.article import Article
     from phraseo.model.entry import Entry
+    from phraseo.model.scores import Variant
 
 app = typer.Typer()
 SENSES = 8
@@ -35,6 +38,8 @@ def show(
     if format is Format.json:
         write_json(article, sys.stdout)
     elif format is Format.table:
+        if key(expression) not in (key(article.entry.form), article.entry.id):
+            tell(f"'{expression}' is under this entry:")
         print_article(article, whole)
     else:
         print_rows([article.score], format)
@@ -89,9 +94,22 @@ def _senses(entry: "Entry", whole: bool) -> Iterator[tuple[str, "str | Text"]]:
         yield "", f"and {len(entry.senses) - len(shown)} more senses: add --all"
 
 
+def _structure(entry: "Entry") -> str:
+    """The tree in brackets: `spill [obj [det the] beans]`."""
+
+    def phrase(index: int) -> str:
+        part = entry.components[index]
+        word = part.form or part.lemma or "…"
+        below = {
+            i: f"[{entry.components[i].relation} {phrase(i)}]" for i in entry.dependents(index)
+        }
+        return " ".join(text for _, text in sorted((below | {index: word}).items()))
+
+    return phrase(entry.root or 0)
+
+
 def _sections(article: "Article") -> dict[str, list["str | Text"]]:
     from phraseo.lexicon.variation import evidence_of
-    from phraseo.model.forms import tree_text
     from phraseo.model.notation import constraint_text, link_text
 
     entry, score = article.entry, article.score
@@ -107,6 +125,8 @@ def _sections(article: "Article") -> dict[str, list["str | Text"]]:
         f"{name} {readable(value)}" for name, value in figures.items() if value is not None
     )
     levels = " · ".join(f"{name} {count:,}" for name, count in article.levels.items())
+    if (by_order := (score.frequency or 0) - article.levels.get("tree", 0)) > 0:
+        levels += f" ({by_order:,} of the matches have its words in order, but another parse)"
     stated = [f"stated: {constraint_text(each, entry)}" for each in entry.constraints]
     if article.near_misses:
         stated.append(f"{article.near_misses:,} uses break these: see 'find --near-misses'")
@@ -114,14 +134,14 @@ def _sections(article: "Article") -> dict[str, list["str | Text"]]:
         f"{each.pattern} {each.share:.0%} ({each.count:,})" for each in article.canonical_forms
     ]
     sections: dict[str, list[str | Text]] = {
-        "Tree": [f"none: {entry.flat_reason}" if entry.flat_reason else tree_text(entry)],
+        "Structure": [f"flat: {entry.flat_reason}" if entry.flat_reason else _structure(entry)],
         "Uses": [article.uses, f"by level: {levels}" if any(article.levels.values()) else ""],
         "Scores": [known, *article.meaning],
         "Usual form": [" · ".join(forms)],
         "Constraints": [
             *stated,
             *(
-                f"corpus: {s.condition} is {_SEEN[s.strength or '']}, {evidence_of(s)}"
+                f"corpus: {s.condition} is {_SEEN.get(s.strength or '', s.strength)}, {evidence_of(s)}"
                 for s in article.findings
             ),
         ],
@@ -143,19 +163,25 @@ def _sections(article: "Article") -> dict[str, list["str | Text"]]:
     return {label: [text for text in texts if text] for label, texts in sections.items()}
 
 
-_SEEN = {"required": "always found", "forbidden": "never found", "usual": "usual", "rare": "rare"}
+_SEEN = {"required": "always found", "forbidden": "never found", "allowed": "common"}
 _VARIANTS = {
     "confirmed": "confirmed",
-    "attested": "attested with a near word, perhaps in another sense",
-    "generated": "only generated, not attested",
+    "mate": "of the same meaning, by the wordnet",
+    "attested": "near words in the same frame, whatever they mean there",
+    "generated": "test substitutions, not attested",
 }
+
+
+def _kind(variant: "Variant") -> str:
+    mate = variant.status != "confirmed" and MATE in variant.sources
+    return "mate" if mate else variant.status
 
 
 def _variants(article: "Article") -> Iterator[str]:
     """Generated variants are mere test substitutions, so they show only where there are no others."""
-    for status, title in _VARIANTS.items():
-        rows = [each for each in article.variants if each.status == status]
-        if rows and (status != "generated" or len(rows) == len(article.variants)):
+    for kind, title in _VARIANTS.items():
+        rows = [each for each in article.variants if _kind(each) == kind]
+        if rows and (kind != "generated" or len(rows) == len(article.variants)):
             listed = (
                 f"{each.variant} ({each.frequency:,})" if each.frequency else each.variant
                 for each in rows

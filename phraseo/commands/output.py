@@ -75,10 +75,11 @@ def print_rows(
         tell(empty)
 
 
-def print_report(report: "ImportReport") -> None:
-    def counted(counts: Mapping[str, int]) -> str:
-        return ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
+def counted(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
 
+
+def print_report(report: "ImportReport") -> None:
     if report.unchanged:
         tell(f"This is already in the lexicon as '{report.name}'. Nothing changed.")
         return

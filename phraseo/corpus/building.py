@@ -23,7 +23,7 @@ from phraseo.model.text import key
 MAX_UNKNOWN_SHARE = 0.1
 NO_LEMMA = ("_", "<unknown>", "<UNKNOWN>", "")
 _METADATA = re.compile(r"#\s*(?:meta::\s*)?([^=]+?)\s*=\s*(.*?)\s*")
-_NOT_METADATA = re.compile(r"(sent_id|source_sent_id|text|newpar|global\.|s_).*")
+_NOT_METADATA = re.compile(r"(sent_id|source_sent_id|newpar|global\.|s_).*|text(_[a-z]{2,3})?")
 
 
 def build_shard(parsed: Parsed, language: Language) -> Shard:

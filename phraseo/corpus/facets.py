@@ -9,11 +9,11 @@ from phraseo.arrays import Array, spread
 from phraseo.corpus.family import Family
 from phraseo.corpus.lines import written
 from phraseo.corpus.matcher import Matches
-from phraseo.corpus.observation import Uses, possessors
+from phraseo.corpus.observation import Uses, adverbs, objects, possessors
 from phraseo.corpus.pairs import patterns_of
 from phraseo.corpus.roles import TAG, UPOS, Role, among, bits
 from phraseo.corpus.templates import Template
-from phraseo.corpus.traits import Trait, code
+from phraseo.corpus.traits import code
 from phraseo.errors import InputError, one_of
 from phraseo.model import patterns
 from phraseo.model.dimensions import DIMENSIONS, SHORTHANDS
@@ -53,14 +53,12 @@ def _oblique(uses: Uses) -> Array:
 
 SLOTS: dict[str, Callable[[Uses], Array]] = {
     "subjects": lambda uses: _first(uses.of_head, Role.SUBJECT, Role.AGENT),
-    "objects": lambda uses: _first(uses.of_head, Role.OBJECT, Role.INDIRECT),
+    "objects": lambda uses: uses.of_head.first(objects(uses.of_head)),
     "obliques": _oblique,
     "possessors": lambda uses: uses.of_noun.first(possessors(uses.of_noun)),
     "determiners": lambda uses: uses.of_noun.last(uses.of_noun.being(Role.DETERMINER)),
     "adjectives": lambda uses: uses.of_noun.last(uses.of_noun.being(Role.ADJECTIVE, Role.COMPOUND)),
-    "adverbs": lambda uses: uses.of_head.last(
-        uses.of_head.being(Role.ADVERB) & ~uses.of_head.marked(Trait.NEGATIVE | Trait.WH)
-    ),
+    "adverbs": lambda uses: uses.of_head.last(adverbs(uses.of_head)),
     "prepositions": _preposition,
 }
 NOUN_SLOTS = ("possessors", "determiners", "adjectives")

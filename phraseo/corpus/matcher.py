@@ -1,37 +1,25 @@
 """Finding entries in a shard, at every level from their tree to their words in a window."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from enum import IntEnum
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from phraseo.arrays import Array, spread
-from phraseo.corpus.family import Family
 from phraseo.corpus.joining import ANY_WORD, Candidates, sentence_bounds
-from phraseo.corpus.links import link_between
-from phraseo.corpus.observation import Uses, possessors
-from phraseo.corpus.pairs import find_pairs, particles_of, reflexives
-from phraseo.corpus.roles import NOUNS, TAG, VERBS, Role, among, bits
+from phraseo.corpus.levels import NO_LEVEL, Bindings, Level, extent
+from phraseo.corpus.observation import Uses
+from phraseo.corpus.pairs import find_pairs
+from phraseo.corpus.roles import among
 from phraseo.corpus.shard import Shard
-from phraseo.corpus.templates import Batch, Need
+from phraseo.corpus.templates import REACH, Batch, Need
+from phraseo.corpus.workers import map_shards
 from phraseo.model.language import language
 
-REACH = 100
-"""No word of a match is further than this from its rarest word."""
+THREADED_TEMPLATES = 200
 BEAM = 48
 """The tightest bindings kept for each occurrence of the rarest word."""
-WINDOW = 8
-"""The words that may stand between an entry's words at the loosest level, besides its slots'."""
-
-
-class Level(IntEnum):
-    CANONICAL = 0
-    TREE = 1
-    UNLABELLED = 2
-    CONNECTED = 3
-    WINDOW = 4
 
 
 @dataclass(frozen=True)
@@ -70,7 +58,7 @@ class Matches:
 
     @cached_property
     def first(self) -> Array:
-        return _extent(self.words)[0]
+        return extent(self.words)[0]
 
 
 def match(shard: Shard, batch: Batch, loose: bool = False) -> Matches | None:
@@ -78,20 +66,35 @@ def match(shard: Shard, batch: Batch, loose: bool = False) -> Matches | None:
 
     Of two matches of one template that share a content word, only the better is kept.
     """
-    template, words = _bindings(shard, batch, loose)
-    if not len(template):
+    found = []
+    for template, words in _bindings(shard, batch, loose):
+        level, sound, via = Bindings(shard, batch, template, words).levels(loose)
+        if len(kept := np.flatnonzero(level != NO_LEVEL)):
+            kept = kept[_best(batch, template[kept], words.T[kept], level[kept], sound[kept])]
+            reached = via[batch.dependent[template[kept]], kept]
+            found.append((template[kept], words.T[kept], level[kept], sound[kept], reached))
+    if not found:
         return None
-    level, sound, via = _Test(shard, batch, template, words).levels(loose)
-    kept = np.flatnonzero(level <= Level.WINDOW if loose else sound)
-    if not len(kept):
-        return None
-    kept = kept[_best(batch, template[kept], words[kept], level[kept], sound[kept])]
-    template, words, rows = template[kept], words[kept], np.arange(len(kept))
-    head = words[rows, batch.head[template]]
-    dependent, noun = (words[rows, nodes[template]] for nodes in (batch.dependent, batch.noun))
+    template, level, sound, via = (
+        np.concatenate([each[at] for each in found]) for at in (0, 2, 3, 4)
+    )
+    words, start = np.full((len(template), batch.width), -1), 0
+    for _, part, *_ in found:
+        words[start : start + len(part), : part.shape[1]] = part
+        start += len(part)
+    rows = np.arange(len(template))
+    head, dependent, noun = (
+        words[rows, n[template]] for n in (batch.head, batch.dependent, batch.noun)
+    )
     dependent, noun = (np.where(each < 0, head, each) for each in (dependent, noun))
-    reached = via[kept, batch.dependent[template]]
-    return Matches(shard, template, words, level[kept], sound[kept], head, dependent, noun, reached)
+    matches = Matches(shard, template, words, level, sound, head, dependent, noun, via)
+    return matches[np.argsort(template, kind="stable")] if len(found) > 1 else matches
+
+
+def match_all(shards: Sequence[Shard], batch: Batch, loose: bool = False) -> Iterator[Matches]:
+    """`match` over the shards that have any; on all cores, if the batch is worth it."""
+    run = map_shards if len(batch.templates) > THREADED_TEMPLATES else map
+    return filter(None, run(partial(match, batch=batch, loose=loose), shards))
 
 
 def pair_matches(shard: Shard, relation: str, wanted: Sequence[tuple[str, str]]) -> Matches:
@@ -113,12 +116,16 @@ def pair_matches(shard: Shard, relation: str, wanted: Sequence[tuple[str, str]])
 
 
 def typed_fit(matches: Matches, batch: Batch) -> Array:
-    """How many of the determiners and numbers of each match are those that its entry types."""
+    """How many determiners, numbers and possessors of each match are as its entry types them."""
     determiners, numbers = batch.determiners[matches.template], batch.numbers[matches.template]
     rows, nodes = np.nonzero((determiners >= 0) & (matches.words >= 0))
     nouns = matches.words[rows, nodes]
     uses = Uses(matches.shard, matches.words[rows], nouns, nouns, matches.via[rows])
     fit = (uses.determiner == determiners[rows, nodes]) * 1 + (uses.number == numbers[rows, nodes])
+    needs = batch.needs[matches.template[rows], nodes]
+    if (needs & int(Need.POSSESSOR | Need.OWNER)).any():
+        clauses = Uses(matches.shard, uses.words, matches.head[rows], nouns, uses.via)
+        fit += needs & np.where(clauses.bound, int(Need.POSSESSOR), int(Need.OWNER)) != 0
     return np.bincount(rows, fit, len(matches)).astype(int)
 
 
@@ -143,12 +150,11 @@ def displaced(matches: Matches, batch: Batch) -> Array:
     return result
 
 
-def _extent(words: Array) -> tuple[Array, Array]:
-    return np.where(words < 0, 1 << 40, words).min(axis=1), words.max(axis=1)
+def _bindings(shard: Shard, batch: Batch, loose: bool) -> Iterator[tuple[Array, Array]]:
+    """Every way in which a template's words stand in one sentence, the shortest templates first.
 
-
-def _bindings(shard: Shard, batch: Batch, loose: bool) -> tuple[Array, Array]:
-    """Every way in which a template's words stand in one sentence."""
+    Each item has the templates' numbers, and a row of positions for each node.
+    """
     lemmas = shard.lemmas.find_all(batch.members)
     frequencies = np.bincount(
         batch.member_sets, shard.lemma_frequencies(lemmas), batch.set_count + 1
@@ -158,7 +164,7 @@ def _bindings(shard: Shard, batch: Batch, loose: bool) -> tuple[Array, Array]:
     required = batch.essential if loose else batch.real
     template = np.flatnonzero(~(required & (cost == 0)).any(axis=1) & (batch.sizes > 0))
     if not len(template):
-        return template, template
+        return
     order = np.argsort(cost + 2.0**33 * ~required + 2.0**34 * ~batch.real, axis=1)
     needed = np.zeros(batch.set_count + 1, bool)
     needed[batch.sets[template]] = True
@@ -168,165 +174,52 @@ def _bindings(shard: Shard, batch: Batch, loose: bool) -> tuple[Array, Array]:
     rows, anchors = candidates.within(batch.sets[template, order[template, 0]], 0, shard.size)
     template = template[rows]
     starts, stops = sentence_bounds(shard, anchors)
-    starts, stops = np.maximum(starts, anchors - REACH), np.minimum(stops, anchors + REACH)
-    seed = np.arange(len(anchors))
-    bound, finished = anchors[:, None], []
-    for step in range(1, batch.width + 1):
-        done = batch.sizes[template[seed]] == step
-        if done.any():
-            words = np.full((int(done.sum()), batch.width), -1)
-            whose = template[seed[done]]
-            np.put_along_axis(words, order[whose, :step], bound[done], axis=1)
-            finished.append((whose, words))
-            seed, bound = seed[~done], bound[~done]
-        if not len(seed):
-            break
-        node = (template[seed], order[template[seed], step])
+    reach = REACH if loose else batch.reach[template]
+    starts, stops = np.maximum(starts, anchors - reach), np.minimum(stops, anchors + reach)
+    seed, bound = np.arange(len(anchors)), anchors[None]
+    while len(seed):
+        step, whose = len(bound), template[seed]
+        if (done := batch.sizes[whose] == step).any():
+            words = np.empty((step, int(done.sum())), int)
+            words[order[whose[done], :step].T, np.arange(words.shape[1])] = bound[:, done]
+            yield whose[done], words
+            seed, bound, whose = seed[~done], bound[:, ~done], whose[~done]
+            if not len(seed):
+                return
+        node = (whose, order[whose, step])
         rows, found = candidates.within(batch.sets[node], starts[seed], stops[seed])
-        fits = (bound[rows] != found[:, None]).all(axis=1)
-        fits &= among(shard.tags(found), batch.tags[node][rows])
+        fits = among(shard.tags(found), batch.tags[node][rows])
+        for taken in bound:
+            fits &= taken[rows] != found
         rows, found = rows[fits], found[fits]
         if loose:
-            lacking = np.setdiff1d(np.flatnonzero(~required[node]), rows, assume_unique=False)
+            lacking = np.setdiff1d(np.flatnonzero(~required[node]), rows)
             rows, found = np.append(rows, lacking), np.append(found, np.full(len(lacking), -1))
-        seed, bound = seed[rows], np.column_stack([bound[rows], found])
+        seed, bound = seed[rows], np.vstack([bound[:, rows], found])
         if len(seed) > BEAM and np.bincount(seed).max() > BEAM:
             seed, bound = _tightest(seed, bound)
-    if not finished:
-        return seed, seed
-    return np.concatenate([each[0] for each in finished]), np.concatenate(
-        [each[1] for each in finished]
-    )
 
 
 def _tightest(seed: Array, bound: Array) -> tuple[Array, Array]:
-    spread_out = (np.abs(bound - bound[:, :1]) * (bound >= 0)).sum(axis=1)
-    order = np.lexsort((spread_out, seed))
-    ranks = np.arange(len(seed)) - seed[order].searchsorted(seed[order])
-    return seed[order[ranks < BEAM]], bound[order[ranks < BEAM]]
+    order = np.lexsort(((np.abs(bound - bound[0]) * (bound >= 0)).sum(axis=0), seed))
+    kept = order[np.arange(len(seed)) - seed[order].searchsorted(seed[order]) < BEAM]
+    return seed[kept], bound[:, kept]
 
 
 def _best(batch: Batch, template: Array, words: Array, level: Array, sound: Array) -> Array:
     """The rows that no better row shares a content word with, in the order of the text."""
     if len(template) == 1:
         return np.zeros(1, int)
-    first, last = _extent(words)
+    first, last = extent(words)
     looseness = (np.abs(np.diff(words, axis=1)) * (words[:, 1:] >= 0)).sum(axis=1)
-    order = np.lexsort((first, looseness, last - first, level, ~sound))
-    ranks, nodes = np.nonzero(batch.content[template[order]])
+    merit = (~sound * 8 + level) << 24 | (last - first) << 14 | looseness
+    order = np.argsort(merit << 32 | first, kind="stable")
+    ranks, nodes = np.nonzero(batch.content[template[order], : words.shape[1]])
     claims = template[order][ranks] << 32 | words[order][ranks, nodes]
     _, winners, claim = np.unique(claims, return_index=True, return_inverse=True)
     beaten = np.zeros(len(template), bool)
     beaten[ranks[ranks[winners][claim] != ranks]] = True
     kept = order[~beaten]
-    return kept[np.lexsort((last[kept], first[kept], template[kept]))]
-
-
-class _Test:
-    """The tests of bindings. Most arrays have a cell for each node of each binding."""
-
-    def __init__(self, shard: Shard, batch: Batch, template: Array, words: Array) -> None:
-        self.shard, self.batch, self.template, self.words = shard, batch, template, words
-        self.needs, self.parents = batch.needs[template], batch.parents[template]
-        self.found = words >= 0
-        self.governor = np.take_along_axis(words, self.parents, axis=1)
-        """Where the node's parent in the entry stands."""
-        self.heads, self.roles = shard.heads(words), shard.roles(words)
-        self.above = shard.heads(self.heads)
-        self.complete = (self.found == batch.real[template]).all(axis=1)
-        self.untested = (self.parents < 0) | ~self.found
-
-    def asks(self, need: Need) -> Array:
-        return self.needs & int(need) != 0
-
-    def levels(self, loose: bool) -> tuple[Array, Array, Array]:
-        flat = self.batch.flat[self.template]
-        labelled, via = self._labelled()
-        tree = (labelled | self.untested).all(axis=1)
-        ordered = self._ordered() & self.batch.by_order[self.template]
-        sound = ((tree & ~flat) | ordered) & self.complete
-        sound[sound] = self._surroundings(np.flatnonzero(sound))
-        level = np.where(sound & tree & ~flat, Level.TREE, Level.WINDOW)
-        rest = level != Level.TREE
-        if (rest & (sound | loose)).any():
-            level[rest] = self._looser(labelled, flat)[rest]
-            level[sound] = np.minimum(level[sound], Level.WINDOW)
-        return level, sound, via
-
-    def _labelled(self) -> tuple[Array, Array]:
-        """Whether each node hangs from its parent in an accepted role, and through what."""
-        shard, words, governor = self.shard, self.words, self.governor
-        accepted = self.batch.roles[self.template]
-        fitting = among(self.roles, accepted)
-        direct = self.heads == governor
-        link_role, via = link_between(shard, governor, words)
-        linked = (link_role > 0) & among(link_role, accepted)
-        through = self.asks(Need.THROUGH_SLOT)
-        # A noun with a preposition is no particle or adverb, and only a stranded preposition is.
-        function = ~self.asks(Need.CONTENT) | (accepted & 1 << Role.OBLIQUE == 0)
-        nominal = (self.roles == Role.OBLIQUE) & function & among(shard.tags(words), NOUNS)
-        holds = (direct & fitting & ~nominal) | linked
-        if through.any():
-            case = among(self.roles, bits(Role.CASE, Role.MARK, Role.FIXED))
-            phrase = among(shard.roles(self.heads), _PHRASES)
-            stranded = direct & ((self.roles == Role.OBLIQUE) | (fitting & ~case))
-            holds = np.where(through, stranded | (case & phrase & (self.above == governor)), holds)
-        holds |= (self.roles == Role.FIXED) & (self.above == governor)
-        if (movable := self.asks(Need.REATTACHED)).any():
-            phrase = np.where(through, self.heads, words)
-            host, role = shard.heads(phrase), shard.roles(phrase)
-            on_object = (shard.heads(host) == governor) & (shard.roles(host) == Role.OBJECT)
-            on_verb = (host == shard.heads(governor)) & (words > governor) & (words - governor < 5)
-            on_verb &= ~among(shard.tags(governor), VERBS)
-            holds |= movable & (role == Role.OBLIQUE) & (on_object | on_verb) & (~through | fitting)
-        return holds, via * (linked & ~direct)
-
-    def _ordered(self) -> Array:
-        steps = np.diff(self.words, axis=1)
-        free = self.asks(Need.FREE_ORDER)
-        fits = (steps > 0) & (steps <= self.batch.gaps[self.template][:, 1:] + 1)
-        fits |= (free[:, 1:] | free[:, :-1]) & (np.abs(steps) <= WINDOW)
-        return (fits | ~self.found[:, 1:]).all(axis=1)  # type: ignore[no-any-return]
-
-    def _surroundings(self, rows: Array) -> Array:
-        """Whether the words have the possessors and reflexives that they need, and no particle."""
-        needs, words = self.needs[rows], self.words[rows]
-        asked = int(Need.POSSESSOR | Need.OWNER | Need.REFLEXIVE | Need.NO_PARTICLE)
-        owners, nodes = np.nonzero(needs & asked)
-        family, needs = (
-            Family(self.shard, words[owners, nodes], words[owners]),
-            needs[owners, nodes],
-        )
-        failed = (needs & int(Need.NO_PARTICLE) != 0) & (particles_of(family) >= 0)
-        if (needs & int(Need.POSSESSOR | Need.OWNER | Need.REFLEXIVE)).any():
-            possessed = family.any(possessors(family))
-            failed |= (needs & int(Need.POSSESSOR) != 0) & ~possessed
-            of_phrase = family.being(Role.OBLIQUE) & among(
-                family.tags, bits(TAG["PROPN"], TAG["PRON"])
-            )
-            failed |= (needs & int(Need.OWNER) != 0) & ~possessed & ~family.any(of_phrase)
-            failed |= (needs & int(Need.REFLEXIVE) != 0) & ~family.any(reflexives(family))
-        return np.bincount(owners[failed], minlength=len(rows)) == 0
-
-    def _looser(self, labelled: Array, flat: Array) -> Array:
-        governor, shard = self.governor, self.shard
-        attached = labelled | (self.heads == governor) | self.untested
-        attached |= self.asks(Need.THROUGH_SLOT) & (self.above == governor)
-        over = shard.heads(governor)
-        near = (self.above == governor) | (self.heads == over)
-        near |= (over == self.words) | (shard.heads(over) == self.words)
-        essential = self.asks(Need.ESSENTIAL)
-        first, last = _extent(np.where(essential, self.words, -1))
-        room = WINDOW + self.batch.sizes[self.template] + self.batch.gaps[self.template].sum(axis=1)
-        return np.select(
-            [
-                attached.all(axis=1) & self.complete & ~flat,
-                (attached | near | ~essential).all(axis=1) & ~flat,
-                last - first < room,
-            ],
-            [Level.UNLABELLED, Level.CONNECTED, Level.WINDOW],
-            Level.WINDOW + 1,
-        )
-
-
-_PHRASES = bits(Role.OBLIQUE, Role.ADVERBIAL_CLAUSE, Role.NOUN_CLAUSE, Role.AGENT, Role.PREDICATE)
+    return kept[
+        np.argsort(template[kept] << 40 | first[kept] << 8 | (last - first)[kept], kind="stable")
+    ]

@@ -131,9 +131,7 @@ class Uses:
 
     @property
     def adverb(self) -> Array:
-        family = self.of_head
-        grammatical = family.marked(Trait.NEGATIVE | Trait.WH)
-        return family.any(family.being(Role.ADVERB) & ~grammatical)
+        return self.of_head.any(adverbs(self.of_head))
 
     @property
     def phrase(self) -> Array:
@@ -163,11 +161,21 @@ class Uses:
         )
 
     @property
+    def bound(self) -> Array:
+        """Whether the noun's possessor is a pronoun that can stand for the subject, as *one's* does."""
+        shard, word = self.shard, self.of_noun.first(possessors(self.of_noun))
+        subject = self._clause.last(self._clause.being(Role.SUBJECT))
+        person = value_of(shard.traits(word), "person")
+        same_number = (shard.traits(word) ^ shard.traits(subject)) & int(Trait.PLURAL) == 0
+        agrees = (person == 0) | ((person == self.person) & same_number)
+        return (self.possessor == code("possessor", "pronoun")) & (agrees | (subject < 0))  # type: ignore[no-any-return]
+
+    @property
     def complement(self) -> Array:
         family = self.of_head
         after = family.children > self.head[family.owners]
         kinds = [
-            family.has(Role.OBJECT, Role.INDIRECT),
+            family.any(objects(family)),
             family.has(Role.CLAUSE, Role.PREDICATE),
             family.any(family.being(Role.OBLIQUE) & after),
         ]
@@ -184,6 +192,17 @@ class Uses:
         own |= (self.words == self.dependent[:, None]) & (self.shard.tags(self.words) == TAG["ADP"])
         apart: Array = (own & (np.abs(self.words - self.head[:, None]) > 1)).any(axis=1)
         return apart
+
+
+def adverbs(family: Family) -> Array:
+    grammatical = family.marked(Trait.NEGATIVE | Trait.WH) | (family.tags == TAG["SCONJ"])
+    return family.being(Role.ADVERB) & ~grammatical
+
+
+def objects(family: Family) -> Array:
+    """A relative pronoun only stands for a noun, which may be the expression's own."""
+    relative = family.marked(Trait.RELATIVE) & (family.children < family.heads[family.owners])
+    return family.being(Role.OBJECT, Role.INDIRECT) & ~relative
 
 
 def possessors(family: Family) -> Array:

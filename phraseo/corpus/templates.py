@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from enum import IntFlag
 
 import numpy as np
 
@@ -17,14 +16,16 @@ from phraseo.model.shapes import NOUN_TAGS, content_words, is_fixed, shape_of
 from phraseo.model.text import key
 
 ANY_ROLE = (1 << 31) - 1
+REACH = 100
+OPEN_REACH = 12
 SLOT_WORDS = 4
 """An open slot may hold this many words in a match by order alone."""
 INSERTED_WORDS = 2
 """And so many may be inserted before each word of an entry with three content words or more."""
 
 
-class Need(IntFlag):
-    """What a node asks beyond its word and its edge."""
+class Need:
+    """What a node asks beyond its word and its edge: bits, as plain numbers for speed."""
 
     CONTENT = 1
     ESSENTIAL = 2
@@ -40,6 +41,12 @@ class Need(IntFlag):
     REATTACHED = 128
     """A prepositional phrase, which parsers hang from a verb or from its object."""
     FREE_ORDER = 256
+    NOUN = 512
+    """So *start a walk* is not found in *start walking*."""
+    VERB = 1024
+    """So *call for* is not found in *a call for help*."""
+    AS_TYPED = 2048
+    """In a match by order alone, only a determiner or a pronoun may come before it."""
 
 
 _EQUIVALENT = (
@@ -72,6 +79,8 @@ class Node:
     lemma: str
     lemmas: frozenset[str]
     """All that can stand here; none for any word with one of `tags`."""
+    inflected: frozenset[str] = frozenset()
+    """Its forms, which a tagger may have taken for lemmas. They match only at the loose levels."""
     parent: int = -1
     roles: int = ANY_ROLE
     needs: int = 0
@@ -95,6 +104,10 @@ class Template:
 
     def node_of(self, component: int | None) -> int | None:
         return next((i for i, node in enumerate(self.nodes) if node.component == component), None)
+
+    def loosened(self, forms_of: Callable[[str], Iterable[str]]) -> "Template":
+        nodes = (replace(node, inflected=frozenset(forms_of(node.lemma))) for node in self.nodes)
+        return replace(self, nodes=tuple(nodes))
 
     def opened(self, index: int, upos: str) -> "Template":
         """The same, with any word of this part of speech at one node."""
@@ -122,11 +135,15 @@ def template_of(
         lemmas = {part.lemma, key(part.form), *part.alternatives} - {""}
         if index != root and part.form:
             lemmas.update(lemmas_of(key(part.form)))
+        if part.upos == "PRON":  # treebanks give *ce* in *farcela* the lemma *ci* or *ce*
+            lemmas.update(language(entry.language).forms_of.get(part.lemma, ()))
         between = parts[kept[place - 1] + 1 : index] if place else ()
-        needs = Need.CONTENT | Need.ESSENTIAL if index in content else Need(0)
+        needs = Need.CONTENT | Need.ESSENTIAL if index in content else 0
         if len(content) < 2 and (is_fixed(part) or len(kept) < 3):
             needs |= Need.ESSENTIAL
-        gap = slack + sum(SLOT_WORDS if other.slot else 1 for other in between)
+        wide = slack or root is None
+        gap = slack + sum(SLOT_WORDS if other.slot and wide else 1 for other in between)
+        needs |= 0 if wide else Need.AS_TYPED
         node = Node(index, part.lemma, frozenset(lemmas), needs=needs, gap=gap)
         nodes.append(node if root is None else _in_tree(node, entry, kept, len(content)))
     shape = shape_of(entry)
@@ -137,12 +154,15 @@ def template_of(
     if shape and shape.dependent[-1] in kept:
         dependent = kept.index(shape.dependent[-1])
     noun = head if shape and shape.relation == ADJECTIVE_NOUN else dependent
-    by_order = root is None or len(content) >= 3 or (len(content) == 2 and len(parts) >= 3)
+    two_verbs = all(
+        parts[index].upos == "VERB" for index in content
+    )  # parsers make *get* an auxiliary
+    by_order = root is None or len(content) + (len(parts) > 2 or two_verbs) >= 3
     return Template(tuple(nodes), head, dependent, noun, root is None, by_order)
 
 
 def _in_tree(node: Node, entry: Entry, kept: list[int], content: int) -> Node:
-    parts, needs = entry.components, Need(node.needs)
+    parts, needs = entry.components, node.needs
     part, below = parts[node.component], [parts[i] for i in entry.dependents(node.component)]
     role, head = role_of(part.relation), part.head
     roles = ACCEPTED.get(role, ANY_ROLE if role in (Role.OTHER, Role.FIXED) else bits(role))
@@ -166,12 +186,14 @@ def _in_tree(node: Node, entry: Entry, kept: list[int], content: int) -> Node:
         elif other.feature("Reflex") == "Yes" and not other.optional:
             needs |= Need.REFLEXIVE
     if head is None and part.upos not in NOUN_TAGS:
+        needs |= Need.VERB if content < 3 and part.upos in ("VERB", "AUX") else 0
         needs |= Need.NO_PARTICLE | (Need.FREE_ORDER if language(entry.language).verb_last else 0)
     node = replace(node, parent=-1 if head is None else kept.index(head), roles=roles, needs=needs)
     if part.upos not in NOUN_TAGS:
         return node
     number = code("number", "plural" if part.feature("Number") == "Plur" else "singular")
-    return replace(node, determiner=code("determiner", typed_determiner(below)), number=number)
+    determiner = code("determiner", typed_determiner(below))
+    return replace(node, needs=needs | Need.NOUN, determiner=determiner, number=number)
 
 
 def typed_determiner(dependents: Iterable[Component]) -> str:
@@ -200,7 +222,7 @@ class Batch:
         table[:, :, 2], table[:, :, 7:] = -1, -1
         for row, template in zip(table, templates, strict=True):
             for column, node in enumerate(template.nodes):
-                words = sets.setdefault(node.lemmas, len(sets) - 1)
+                words = sets.setdefault(node.lemmas | node.inflected, len(sets) - 1)
                 row[column] = (
                     *(words, names.setdefault(node.lemma, len(names)), node.parent, node.roles),
                     *(node.needs, node.gap, node.tags, node.determiner, node.number),
@@ -208,6 +230,7 @@ class Batch:
         columns = np.ascontiguousarray(table.transpose(2, 0, 1))
         self.sets, self.names, self.parents, self.roles, self.needs, self.gaps = columns[:6]
         self.tags, self.determiners, self.numbers = columns[6:]
+        self.loosened = any(node.inflected for each in templates for node in each.nodes)
         self.set_count = len(sets) - 1
         self.members = [lemma for words in sets for lemma in words]
         self.member_sets = np.array([number for words, number in sets.items() for _ in words], int)
@@ -223,6 +246,9 @@ class Batch:
             .T
         )
         self.flat, self.by_order = flat > 0, by_order > 0
+        self.reach = np.where(self.flat, self.sizes + self.gaps.sum(axis=1), REACH)
+        """How far a word of a sound match can be from any other."""
+        self.reach[(self.sets == ANY_WORD).any(axis=1) & ~self.flat] = OPEN_REACH
         self.real = np.arange(self.width) < self.sizes[:, None]
         self.essential, self.content = self.asks(Need.ESSENTIAL), self.asks(Need.CONTENT)
         slots = self.asks(Need.POSSESSOR | Need.OWNER).sum(axis=1) + self.asks(Need.REFLEXIVE).sum(
@@ -231,5 +257,5 @@ class Batch:
         self.specificity = (self.sizes + slots) * 2 + ~self.flat
         self.specificity[self.flat] = self.essential[self.flat].sum(axis=1) * 2
 
-    def asks(self, need: Need) -> Array:
-        return self.needs & int(need) != 0
+    def asks(self, need: int) -> Array:
+        return self.needs & need != 0

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from xxhash import xxh32_hexdigest
+from xxhash import xxh3_64
 
 from phraseo.arrays import load_arrays, save_arrays
 from phraseo.corpus.building import build_shard
@@ -60,8 +60,8 @@ def store_corpus(
     main = RELATIONS[: RELATIONS.index(ADJECTIVE_NOUN) + 1]
     read |= {f"{relation} pairs": counts[relation].total for relation in main}
     del counts
-    for path in paths:
-        path.with_suffix(".counts").unlink()
+    for spent in {*folder.glob("*.counts"), *folder.glob("*.shard")}.difference(paths):
+        spent.unlink()
     return StoredCorpus(
         [path.name for path, shard in zip(paths, shards, strict=True) if shard.size],
         read,
@@ -75,14 +75,15 @@ def _store_chunk(
     numbered: tuple[int, Chunk], folder: Path, language_code: str, skip_bad: bool
 ) -> tuple[Path, int]:
     number, chunk = numbered
-    # The name holds the cut, so that a second try with files in another order reuses nothing wrong.
-    cut = xxh32_hexdigest(
-        repr([(piece.file.name, piece.line, len(piece.data)) for piece in chunk]).encode()
-    )
-    path = folder / f"{number:05}-{cut}.shard"
+    # The name holds the content, so a second try with other files first reuses nothing wrong.
+    content = xxh3_64()
+    for piece in chunk:
+        content.update(repr((piece.name, piece.line, piece.document, piece.dialect.name)).encode())
+        content.update(piece.data)
+    path = folder / f"{number:05}-{content.hexdigest()}.shard"
+    if not path.exists():
+        build_shard(parse(chunk, skip_bad), language(language_code)).save(path)
     if not path.with_suffix(".counts").exists():
-        shard = build_shard(parse(chunk, skip_bad), language(language_code))
-        shard.save(path)
-        counts = count_pairs(shard)
+        counts = count_pairs(Shard.open(path))
         save_arrays(path.with_suffix(".counts"), counts.arrays, counts.about)
     return path, sum(piece.progress for piece in chunk)

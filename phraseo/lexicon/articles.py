@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from phraseo.corpus.matcher import Level
+from phraseo.corpus.levels import Level
 from phraseo.lexicon.concordance import picked
 from phraseo.lexicon.evidence import Found, is_pair
 from phraseo.lexicon.variants import Variants
@@ -103,7 +103,7 @@ class Articles(Variation, Variants):
         said, uses, shape = [], score.pair_frequency or 0, shape_of(entry)
         counted = f"{uses:,} use{'s' * (uses != 1)}"
         if score.pair and uses != score.frequency and score.frequency is not None:
-            counted += f" of {score.pair} in any wording"
+            counted += f" parsed as {score.pair}, with any determiner and meaning"
         if score.fixedness_percentile is not None and shape:
             share = min(max(score.fixedness_percentile, 0.01), 0.99)
             peers = f"{shape.relation} pairs" if not shape.borrowed else "short verbal expressions"

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from phraseo.arrays import Array
+from phraseo.corpus.levels import Level
 from phraseo.corpus.lines import example_quality, with_particles, written
-from phraseo.corpus.matcher import Level, Matches
+from phraseo.corpus.matcher import Matches
 from phraseo.corpus.shard import Shard
 from phraseo.errors import PhraseoError, one_of
 from phraseo.lexicon.evidence import Evidence, Found, line_id

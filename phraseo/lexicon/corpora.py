@@ -281,6 +281,11 @@ class Vocabulary:
         self.readings = lru_cache(1 << 16)(self._readings)
         self.inflections = lru_cache(1 << 12)(self._inflections)
 
+    def forms(self, lemma: str) -> set[str]:
+        """A content word's forms, and the other lemmas that those are given."""
+        forms = {form for upos in ("VERB", "NOUN") for form, _ in self.inflections(lemma, upos)}
+        return {other for form in forms for other in (form, *self.usual_lemmas(form))}
+
     def usual_lemmas(self, form: str) -> list[str]:
         """The lemmas that a form is given often enough not to be slips of the tagger."""
         readings = self.readings(form)

@@ -1,27 +1,30 @@
 """An expression's matches in the corpora, and the choice among them that a count stands for."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 from sqlalchemy import bindparam, select
 
 from phraseo.arrays import Array
 from phraseo.corpus.facets import Facets
-from phraseo.corpus.matcher import Level, Matches, displaced, match, pair_matches
+from phraseo.corpus.levels import Level
+from phraseo.corpus.matcher import Matches, displaced, match_all, pair_matches
 from phraseo.corpus.shard import Shard
 from phraseo.corpus.templates import Batch, Template, template_of
 from phraseo.errors import NotFoundError, one_of, suggestion
 from phraseo.lexicon.editing import Editing
 from phraseo.lexicon.entries import AmbiguousError
-from phraseo.model.entry import Entry
+from phraseo.model.entry import Component, Entry
 from phraseo.model.lines import DISPUTED, LABEL_SYNONYMS, LABELS, LEVELS, NOT_USES, Selection
 from phraseo.model.shapes import shape_of
 from phraseo.model.text import key
 from phraseo.schema.annotations import annotations
 from phraseo.schema.database import batches
 
+KEPT_BATCHES, KEPT_TEMPLATES = 512, 1 << 15
 MANY_ENTRIES = 200
 """For more expressions than this, matching the whole lexicon is quicker than finding rivals."""
 Verdicts = dict[str, str]
@@ -106,13 +109,23 @@ class Evidence(Editing):
         return [found[0] for found in fits]
 
     def _template(self, entry: Entry) -> Template:
-        return template_of(entry, self._vocabulary(entry.language).usual_lemmas)
+        return self._templates(entry.language)(entry)
+
+    def _templates(self, language: str) -> Callable[[Entry], Template]:
+        vocabulary = self._vocabulary(language)
+
+        @lru_cache(KEPT_TEMPLATES)
+        def of_tree(components: tuple[Component, ...]) -> Template:
+            return template_of(Entry("", language, components), vocabulary.usual_lemmas)
+
+        kept = self._remember(("templates", language), vocabulary, lambda: of_tree)
+        return lambda entry: kept(entry.components)
 
     def _batch(self, entries: Sequence[Entry]) -> Batch:
         """The templates of these expressions, followed by those of the entries that rival them."""
         language = entries[0].language
-        lemmas_of = self._vocabulary(language).usual_lemmas
-        templates = [template_of(entry, lemmas_of) for entry in entries]
+        template = self._templates(language)
+        templates = list(map(template, entries))
         if len(entries) > MANY_ENTRIES:
             rivals = self.entries(language=language)
         else:
@@ -124,7 +137,7 @@ class Evidence(Editing):
             )
         own = {entry.id for entry in entries}
         templates += [
-            template_of(rival, lemmas_of)
+            template(rival)
             for rival in rivals
             if rival.id not in own and rival.status != "rejected"
         ]
@@ -135,9 +148,7 @@ class Evidence(Editing):
         """For each shard, the lines that `find` gives by default, of many expressions at once."""
         verdicts = self._given_labels(entry.id for entry in entries)
         labelled = [index for index, entry in enumerate(entries) if entry.id in verdicts]
-        for shard in self._shards(entries[0].language):
-            if (matches := match(shard, batch)) is None:
-                continue
+        for matches in match_all(self._shards(entries[0].language), batch):
             kept = ~displaced(matches, batch) & (matches.template < len(entries))
             for index in labelled:
                 rows = np.arange(*matches.template.searchsorted([index, index + 1]))
@@ -161,9 +172,7 @@ class Evidence(Editing):
                 parts = [pair_matches(shard, shape.relation, [pair]) for shard in shards]
                 found = Found(Facets(entry, None), parts, {})
             else:
-                batch = (
-                    Batch([self._template(entry)]) if selection.pair else self._kept_batch(entry)
-                )
+                batch = self._own_batch(entry, loose, rivals=not selection.pair)
                 verdicts = (
                     {} if selection.pair else self._given_labels([entry.id]).get(entry.id, {})
                 )
@@ -171,11 +180,15 @@ class Evidence(Editing):
                 found = Found(Facets(entry, batch.templates[0]), parts, verdicts)
         return self._narrowed(found, selection, level)
 
-    def _kept_batch(self, entry: Entry) -> Batch:
-        inputs = (self.entries_version(), id(self._vocabulary(entry.language)), entry)
-        return self._remember(
-            ("batch", hash(entry.form) % 512), inputs, lambda: self._batch([entry])
-        )
+    def _own_batch(self, entry: Entry, loose: bool, rivals: bool) -> Batch:
+        vocabulary = self._vocabulary(entry.language)
+        if loose:
+            return Batch([self._template(entry).loosened(vocabulary.forms)])
+        if not rivals:
+            return Batch([self._template(entry)])
+        inputs = (self.entries_version(), vocabulary, entry)
+        slot = ("batch", hash(entry.form) % KEPT_BATCHES)
+        return self._remember(slot, inputs, lambda: self._batch([entry]))
 
     def _narrowed(self, found: Found, selection: Selection, level: Level | None) -> Found:
         facets = found.facets
@@ -258,9 +271,7 @@ def in_corpora(shard: Shard, positions: Array, names: Sequence[str]) -> Array:
 def _entry_matches(batch: Batch, shards: list[Shard], level: Level | None) -> Iterator[Matches]:
     """The matches of a batch's first template."""
     loose = level is not None and level > Level.TREE
-    for shard in shards:
-        if (matches := match(shard, batch, loose)) is None:
-            continue
+    for matches in match_all(shards, batch, loose):
         kept = matches.template == 0
         if level is not None:
             kept &= matches.level <= max(level, Level.TREE)

@@ -10,7 +10,7 @@ import numpy as np
 from phraseo.arrays import Array
 from phraseo.corpus.counts import Counts
 from phraseo.corpus.frames import Frame, count_fillers
-from phraseo.corpus.matcher import match
+from phraseo.corpus.matcher import match_all
 from phraseo.corpus.pairs import patterns_of
 from phraseo.corpus.templates import Batch, Template
 from phraseo.lexicon.evidence import Evidence
@@ -87,10 +87,14 @@ class Fixedness(Evidence, Substitutes):
         """For a longer expression, the pair is its head and the rest taken as one unit."""
         language = entries[0].language
         shards, pairs = self._shards(language), self._pairs(language)
-        templates = [self._template(entry) for entry in entries]
+        templates = list(map(self._templates(language), entries))
         seen, frequency = self._phrase_patterns(entries, templates)
         frames = [
-            frames_of(entry, template, every=k > 0 and count >= measure.MIN_USES) if count else []
+            frames_of(
+                entry, template, every=k > 0 and count >= measure.MIN_USES and not template.flat
+            )
+            if count
+            else []
             for entry, template, count in zip(entries, templates, frequency.tolist(), strict=True)
         ]
         fillers = count_fillers(shards, [frame for own in frames for frame, _, _ in own])
@@ -126,7 +130,7 @@ class Fixedness(Evidence, Substitutes):
                 _pmi_difference(fillers[frame], totals, count, lemma, other)
                 for frame, lemma, upos in own
                 for other in islice(near.get(upos, {}).get(lemma, ()), k)
-                if count >= measure.MIN_USES and totals[other]
+                if count >= measure.MIN_USES and entry.root is not None and totals[other]
             ]
             lexical = measure.lexical_fixedness(np.zeros(1), np.array([differences], float))
             syntactic = (
@@ -144,8 +148,8 @@ class Fixedness(Evidence, Substitutes):
         sizes = {name: len(pattern_names(name, rules(language))) for name in set(relations) - {""}}
         seen = np.zeros((len(entries), max(sizes.values(), default=0)), np.int64)
         frequency = np.zeros(len(entries), np.int64)
-        for shard in self._shards(language):
-            if (matches := match(shard, batch)) is not None:
+        for matches in match_all(self._shards(language), batch):
+            if matches:
                 frequency += np.bincount(matches.template, minlength=len(entries))
                 for relation in sizes:
                     if len(own := matches[(relations == relation)[matches.template]]):
@@ -221,9 +225,15 @@ def frequent_pairs(counts: Counts, least: int = measure.MIN_USES) -> tuple[Array
 
 def frames_of(entry: Entry, template: Template, every: bool) -> list[tuple[Frame, str, str]]:
     """The template opened at its head, and then at each other content word: with lemma and UPOS."""
+    if len(template.nodes) < 2:
+        return []
     nodes = [template.node_of(index) for index in content_words(entry)] if every else []
-    frames = []
-    for node in dict.fromkeys([template.head, *(node for node in nodes if node is not None)]):
+    frames, head = [], template.head
+    if template.flat:  # it has no head, so a word at one end stands in, and leaves a content word
+        head = (
+            0 if content_words(entry) != [template.nodes[0].component] else len(template.nodes) - 1
+        )
+    for node in dict.fromkeys([head, *(node for node in nodes if node is not None)]):
         part = entry.components[template.nodes[node].component]
         frames.append(((template.opened(node, part.upos), node), part.lemma, part.upos))
     return frames

@@ -251,6 +251,8 @@ def _reason(
         reasons.append(lacking or NO_EVIDENCE)
     if uses == 0:
         reasons.append("It does not occur, so it has no association or fixedness.")
+    elif uses is not None and values["pmi"] is None:
+        reasons.append("It has one fixed word, so there is no pair to score.")
     elif uses is not None and uses < fixedness.MIN_USES:
         times = "once" if uses == 1 else f"{uses} times"
         reasons.append(f"It occurs {times}, and fixedness needs {fixedness.MIN_USES} uses.")
@@ -260,7 +262,7 @@ def _reason(
             reasons.append(f"{kind} has no patterns to measure fixedness by.")
         elif values["syntactic_fixedness"] is None:
             reasons.append("The counts have no patterns, so fixedness is lexical alone.")
-        if values["lexical_fixedness"] is None:
+        if values["lexical_fixedness"] is None and entry.root is not None:
             reasons.append(
                 "No near words are known to vary it with, so it has no lexical fixedness."
             )

@@ -9,7 +9,8 @@ import numpy as np
 from sqlalchemy import select
 
 from phraseo.corpus.frames import count_fillers
-from phraseo.corpus.matcher import Level, match
+from phraseo.corpus.levels import Level
+from phraseo.corpus.matcher import match
 from phraseo.corpus.templates import Batch, template_of
 from phraseo.corpus.wordings import commonest_wordings
 from phraseo.errors import InputError
@@ -18,7 +19,7 @@ from phraseo.lexicon.scoring import Scoring
 from phraseo.measures.arithmetic import optional, ratio
 from phraseo.measures.association import pmi
 from phraseo.model.entry import Entry
-from phraseo.model.scores import Variant
+from phraseo.model.scores import MATE, Variant
 from phraseo.model.shapes import content_words, is_fixed, shape_of
 from phraseo.model.text import key
 from phraseo.schema.database import batches
@@ -64,6 +65,11 @@ class Candidate:
         return STATUSES[0 if self.confirmed else 1 if self.frequency else 2]
 
     @property
+    def rank(self) -> int:
+        """An unattested synset mate still says more than a substitution that is only generated."""
+        return 2 * STATUSES.index(self.status) - (MATE in self.sources and not self.confirmed)
+
+    @property
     def merit(self) -> float:
         """High for a near word that is used here more than by chance."""
         nearness = (
@@ -76,7 +82,7 @@ class Candidate:
                 (log2(2 + min(each.uses, 200)) for each in self.substitutes), default=8
             )
         strength = 3.0 if self.pmi is None else min(max(self.pmi, 0.2), 4.0)
-        return nearness**2 * log2(1 + min(self.frequency, 30)) * strength
+        return nearness**3 * log2(0.25 + min(self.frequency, 30)) * strength
 
 
 class Variants(Scoring):
@@ -104,7 +110,7 @@ class Variants(Scoring):
             candidates = self._generated(entry, source, k, min_frequency, list(synsets))
             if k is None and source in (None, "wordnet"):
                 candidates = self._with_listed(entry, candidates)
-            candidates.sort(key=lambda each: (STATUSES.index(each.status), -each.merit))
+            candidates.sort(key=lambda each: (each.rank, -each.merit))
             return self._variant_rows(entry, candidates[: limit or None])
 
     def _generated(
@@ -162,7 +168,7 @@ class Variants(Scoring):
                     each = found.setdefault(word, Substitute(index, word))
                     each.sources.append(f"{kind}:{how}" if isinstance(how, str) else kind)
                     if isinstance(how, str):
-                        each.bonus += WORDNET_NEARNESS[how] * (0.5 + 0.5 / (1 + rank / 10))
+                        each.bonus += WORDNET_NEARNESS[how] * (0.2 + 0.8 / (1 + rank / 10))
                     elif kind == "neighbours":
                         each.bonus += 0.3 / (1 + rank / 10)
                     else:
@@ -205,7 +211,7 @@ class Variants(Scoring):
                 for frame, _, _ in frames_of(entry, template, True)
             }
             fillers = count_fillers(shards, list(frames.values()))
-            for each in candidates:
+            for each in candidates if frames else ():
                 each.frequency = min(
                     fillers[frames[word.component]][word.lemma] for word in each.substitutes
                 )
@@ -244,7 +250,7 @@ class Variants(Scoring):
             if len(own - set(_lemmas(other, content_only=True))) <= 1 and set(_lemmas(entry)) & set(
                 _lemmas(other)
             ):
-                listed.append(Candidate(other, sources=("wordnet:synset mate",)))
+                listed.append(Candidate(other, sources=(MATE,)))
         self._score_candidates(listed)
         merged = {_lemmas(each.entry): each for each in generated}
         for each in listed:

@@ -197,7 +197,11 @@ class Variation(Search, Concordance):
                 )
 
     def _findings(self, found: Found) -> list[Observed]:
-        facets = [facet for facet in found.facets.dimensions() if facet.name in CONSTRAINABLE]
+        typed = any(part.relation.endswith(":poss") for part in found.entry.components)
+        names = set(CONSTRAINABLE) - (
+            {"determiner"} if typed else set()
+        )  # every match has that one
+        facets = [facet for facet in found.facets.dimensions() if facet.name in names]
         dimensions = self._dimensions(found, facets) if found.parts else []
         return [seen for dimension in dimensions for seen in _notable(dimension)]
 
@@ -268,7 +272,7 @@ def _notable(dimension: DimensionProfile) -> list[Observed]:
     kept_to = [
         seen
         for seen in values
-        if seen.strength in ("required", "usual")
+        if seen.strength in ("required", "usual", "allowed")
         and seen.low > (seen.baseline or 0) + (1 - (seen.baseline or 0)) / 3
     ]
     avoided = [

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from phraseo.measures.variability import wilson_interval
 
-NEVER, RARE, USUAL = 0.02, 0.1, 0.6
+NEVER, RARE, USUAL = 0.02, 0.1, 0.5
 
 
 def borne_out(count: ArrayLike, uses: ArrayLike) -> NDArray[np.str_]:

@@ -88,6 +88,15 @@ class Language:
         )
 
     @cached_property
+    def forms_of(self) -> Mapping[str, list[str]]:
+        """The forms of each function word, by lemma."""
+        forms: dict[str, list[str]] = {}
+        for form, readings in self.function_words.items():
+            for reading in readings:
+                forms.setdefault(reading.lemma, []).append(form)
+        return forms
+
+    @cached_property
     def articles(self) -> Words:
         """Forms and lemmas alike, as in the lists below."""
         return self._having("PronType=Art")

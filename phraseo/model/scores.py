@@ -4,6 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+MATE = "wordnet:synset mate"
+"""The source of a variant that shares a synset with the whole expression."""
+
 
 @dataclass(frozen=True)
 class Score:

@@ -108,7 +108,8 @@ def shape_of(entry: Entry) -> Shape | None:
         and not (nominal and part.relation == "det")
         and not (nominal and part.relation == "case" and parts[part.head or 0].slot)
     ]
-    return Shape(relation, head, dependent, plain=not others)
+    copular = parts[root].lemma == language(entry.language).copula  # in UD it heads no pair
+    return Shape(relation, head, dependent, plain=not (others or copular))
 
 
 def _other_verbal(entry: Entry, root: int) -> Shape | None:

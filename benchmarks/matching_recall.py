@@ -1,0 +1,53 @@
+"""How many of MAGPIE's sentences `find` reaches, for the idioms that are verbal.
+
+python benchmarks/matching_recall.py ../shared/data
+"""
+
+import argparse
+import tempfile
+from collections import defaultdict
+from pathlib import Path
+
+from phraseo import Lexicon
+from phraseo.files import read_lines
+from phraseo.model.lines import Selection
+
+
+def sentences_by_idiom(file: Path) -> dict[str, set[str]]:
+    sentences: dict[str, set[str]] = defaultdict(set)
+    for line in read_lines(file):
+        name, _, value = line.strip().partition(" = ")
+        if name == "# sent_id":
+            sentence = value
+        elif name == "# idiom":
+            sentences[value].add(sentence)
+    return sentences
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    usages = parser.parse_args().data / "usages"
+    wanted = sentences_by_idiom(usages / "magpie.conllu.zst")
+    train = {line.split("\t")[0] for line in read_lines(usages / "magpie-train.tsv.gz")}
+    with tempfile.TemporaryDirectory() as folder, Lexicon.create(folder, "en") as lexicon:
+        lexicon.import_corpus(usages / "magpie.conllu.zst")
+        verbal = [
+            entry
+            for entry in lexicon.analyse_all(wanted)
+            if entry.root is not None and entry.components[entry.root].upos in ("VERB", "AUX")
+        ]
+        print(f"{len(verbal)} verbal idioms of {len(wanted)}")
+        for level in (None, "window"):
+            reached: dict[bool, list[bool]] = {True: [], False: []}
+            for entry in verbal:
+                found = {line.sentence_id for line in lexicon.find(entry, Selection(level))}
+                for sentence in wanted[entry.form]:
+                    reached[sentence in train].append(sentence in found)
+            splits = {"all": reached[True] + reached[False], "held out": reached[False]}
+            for name, each in splits.items():
+                print(f"{level or 'default':8}{name:9}{sum(each) / len(each):.1%} of {len(each):,}")
+
+
+if __name__ == "__main__":
+    main()
