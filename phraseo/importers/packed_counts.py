@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from phraseo.arrays import Array, Strings
+from phraseo.arrays import Array
 from phraseo.corpus.counts import Counts, PairCounts
 from phraseo.model.patterns import RELATIONS
 
