@@ -46,9 +46,9 @@ class Marking:
     text: str
 
 
-def table_rows(file: Path, encoding: str | None) -> Iterator[Row]:
-    """The rows that have a label."""
-    for row in read_table(file, COLUMNS, 0, encoding):
+def table_rows(file: Path, encoding: str | None, required: int = 1) -> Iterator[Row]:
+    """The rows that have a label. The first `required` columns must be filled."""
+    for row in read_table(file, COLUMNS, required, encoding):
         if "label" not in row.cells:
             raise row.error(f"there is no label column. Name the columns: {', '.join(COLUMNS)}.")
         if row["label"]:
@@ -68,7 +68,7 @@ def comment_rows(file: Path, encoding: str | None) -> Iterator[Row]:
 
 def read_judgement(row: Row, annotator: str) -> Judgement:
     """`annotator` is for a row that names none."""
-    if not (row["expression"] or row["entry_id"]):
+    if not row["expression"]:
         raise InputError("the expression is missing.")
     if _use(row) == row["line"] and not LINE_ID.fullmatch(row["line"]):
         raise InputError(f"'{row['line']}' is no line id. 'phraseo find --format tsv' lists them.")
@@ -99,7 +99,7 @@ def read_judgement(row: Row, annotator: str) -> Judgement:
 def compared_labels(tables: Iterable[PathLike], encoding: str | None) -> Iterator[Judgement]:
     """Just enough to measure agreement. A table with no annotator column is one annotator's."""
     for file in gather(tables, TABLES):
-        for row in table_rows(file, encoding):
+        for row in table_rows(file, encoding, required=0):
             with located(row):
                 use, annotator = _use(row), row["annotator"] or stem(file)
                 yield Judgement(

@@ -1,5 +1,8 @@
 """The public `Lexicon`, put together from one class for each topic."""
 
+from typing import Self
+
+from phraseo.files import PathLike
 from phraseo.lexicon.accounts import Accounts
 from phraseo.lexicon.adjudication import Adjudication
 from phraseo.lexicon.annotation_files import AnnotationFiles
@@ -65,4 +68,10 @@ class Lexicon(
 ):
     """A lexicon folder: `Lexicon("en")` opens one, and `Lexicon.create("en", "en")` makes one."""
 
-    demo = classmethod(open_demo)
+    @classmethod
+    def demo(cls, folder: PathLike = "phraseo-demo") -> Self:
+        """Open the starter lexicon, and build what it has never had. Edits and removals stay.
+
+        The folder must be new, empty or an earlier demo. The wordnets need the `demo` extra.
+        """
+        return open_demo(cls, folder)

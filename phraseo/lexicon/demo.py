@@ -24,11 +24,7 @@ DONE = "demo_steps"
 """The setting that marks a lexicon as the demo, and lists the steps that it has had."""
 
 
-def open_demo(kind: type[L], folder: PathLike = "phraseo-demo") -> L:
-    """Open the starter lexicon, and build what it has never had. Edits and removals stay.
-
-    The folder must be new, empty or an earlier demo. The wordnets need the `demo` extra.
-    """
+def open_demo(kind: type[L], folder: PathLike) -> L:
     path = Path(folder).expanduser()
     advice = "and was left as it is. Name a new folder: phraseo demo FOLDER"
     if holds_lexicon(path):
