@@ -290,7 +290,9 @@ def _component(
     if _is_possessor(word) and head is not None:
         name = slot_word(rules.possessive_slots, slots["owner"]) or form.lower()
         return Component(name, "", "PRON", head, "nmod:poss", "Poss=Yes", slot=slots["owner"])
-    if word.traits & Trait.REFLEXIVE or (word.role == Role.EXPLETIVE and word.traits & Trait.CLITIC):
+    if word.traits & Trait.REFLEXIVE or (
+        word.role == Role.EXPLETIVE and word.traits & Trait.CLITIC
+    ):
         name = slot_word(rules.slots, "self") or form.lower()
         return Component(name, "", "PRON", head, "obj", "Reflex=Yes", slot="self")
     if not (word.upos == "PROPN" or (word.upos == "NOUN" and rules.capital_nouns)):

@@ -3,20 +3,21 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 from sqlalchemy import select
 
 from phraseo.arrays import Array
-from phraseo.corpus.habits import Habit
+from phraseo.corpus.habits import COLUMNS
 from phraseo.errors import InputError, NotFoundError, one_of
-from phraseo.lexicon.fixedness import NEAR_WORDS, frequent_pairs
+from phraseo.lexicon.fixedness import NEAR_WORDS, contingency, frequent_pairs
 from phraseo.lexicon.idiomaticity import Idiomaticity, family_of, reasons, z_scores
 from phraseo.lexicon.scoring import NO_EVIDENCE
-from phraseo.lexicon.survey import Observed, main_words
-from phraseo.lexicon.wordings import Pair, Worded, Wordings
+from phraseo.lexicon.survey import Observed, Pair, main_lemmas, main_words, pair_names
+from phraseo.lexicon.wordings import Worded, Wordings
 from phraseo.measures.arithmetic import optional
-from phraseo.measures.association import log_dice, pmi
+from phraseo.measures.association import log_dice, npmi, pmi
 from phraseo.measures.fixedness import MIN_USES
 from phraseo.measures.idiomaticity import idiomaticity
 from phraseo.model import patterns
@@ -52,7 +53,7 @@ class Ranked:
     scores: Array
     weights: Array
     values: Array
-    kinds: list[str]
+    kinds: list[str | None]
 
 
 class Discovery(Idiomaticity, Wordings):
@@ -150,24 +151,24 @@ class Discovery(Idiomaticity, Wordings):
             self._survey(language, relation, scheduler),
         )
         heads, dependents = frequent_pairs(counts, least)
-        rows = survey.find(heads, dependents)
-        habits = survey.habits(rows)
-        units = list(zip(counts.heads.take(heads), counts.dependents.take(dependents), strict=True))
+        rows, units = survey.find(heads, dependents), pair_names(counts, heads, dependents)
         kept = np.array([_is_wanted(relation, unit, verb) for unit in units], bool)
-        kept &= 2 * habits[:, Habit.NAMED] <= habits[:, Habit.USES]
-        heads, dependents, rows, habits = heads[kept], dependents[kept], rows[kept], habits[kept]
-        units = [unit for unit, keep in zip(units, kept.tolist(), strict=True) if keep]
+        kept &= survey.take("named", rows, 0) == 0
+        heads, dependents, rows = heads[kept], dependents[kept], rows[kept]
+        units = list(compress(units, kept.tolist()))
 
-        unknown, words = np.full(len(rows), np.nan), main_words(relation, heads, dependents)
+        table, unknown = contingency(counts, heads, dependents), np.full(len(rows), np.nan)
         seen = counts.patterns(heads, dependents, len(survey.arrays["patterns"]))
-        signals = survey.signals(Observed(unknown, unknown, unknown, seen, words, habits))
-        lexical = unknown.copy()
-        for column, name in ((signals, "signals"), (lexical, "lexical")):
-            column[rows >= 0] = survey.arrays[name][rows[rows >= 0]]
-        scores = z_scores(signals, survey, relation)
+        words, habits = main_words(relation, heads, dependents), np.zeros((len(rows), COLUMNS))
+        rare = survey.signals(Observed(npmi(table), unknown, unknown, seen, words, habits))
+        signals = np.where(rows[:, None] < 0, rare, survey.take("signals", rows))
+        scores, lexical = (
+            z_scores(signals, survey, relation, table.pair),
+            survey.take("lexical", rows),
+        )
         weights = np.array(self._weights(language)[family_of(relation)])
         values = idiomaticity(scores, weights)
-        kinds = self._kinds(language, relation, units, values)
+        kinds = self._kinds(language, relation, units, values, table.pair)
         return Ranked(relation, heads, dependents, units, lexical, scores, weights, values, kinds)
 
     def _discovered(
@@ -252,10 +253,9 @@ class Discovery(Idiomaticity, Wordings):
 
 def _is_wanted(relation: str, unit: Pair, verb: str | None) -> bool:
     """Numbers, symbols and stray letters are the parser's slips."""
-    if verb is not None:
-        if relation == patterns.ADJECTIVE_NOUN or verb not in (unit[0], unit[0].partition(" ")[0]):
-            return False
-    main = unit[0].partition(" ")[0], unit[1].rpartition(" ")[2]
+    main = main_lemmas(unit)
+    if verb is not None and (relation == patterns.ADJECTIVE_NOUN or verb not in (unit[0], main[0])):
+        return False
     return all(word[:1].isalpha() and (len(word) > 1 or not word.isascii()) for word in main)
 
 
@@ -270,7 +270,7 @@ def _sharing_words(worded: Worded, holders: dict[str, set[str]]) -> set[str]:
 
 
 def _covers(entry: Entry, worded: Entry, relation: str, unit: Pair) -> bool:
-    """Whether an entry is this candidate: it has the pair's words, and no others than the wording."""
+    """Whether an entry is this candidate: it has the pair's words, and only the wording's."""
     offered = {part.lemma for part in worded.components}
     choices = [{part.lemma, *part.alternatives} for part in entry.components if is_fixed(part)]
     if not all(choice & offered for choice in choices):

@@ -11,17 +11,17 @@ from typing import Any
 import numpy as np
 
 from phraseo.arrays import Array
-from phraseo.corpus.habits import placed, tally
+from phraseo.corpus.habits import COLUMNS, placed, tally
 from phraseo.corpus.matcher import match
 from phraseo.corpus.templates import Batch
 from phraseo.errors import InputError
 from phraseo.lexicon.scoring import Scored, ScoreSettings
-from phraseo.lexicon.survey import NOMINAL, SIGNALS, Observed, Survey, Surveys, main_words
+from phraseo.lexicon.survey import NOMINAL, SIGNALS, Observed, Pair, Survey, Surveys, main_words
 from phraseo.measures import idiomaticity as measure
 from phraseo.measures.arithmetic import optional
 from phraseo.measures.fixedness import MIN_USES
 from phraseo.model import patterns
-from phraseo.model.candidates import IDIOM, LIGHT_VERB, LITERAL
+from phraseo.model.candidates import DISCOVERED, IDIOM, LIGHT_VERB, LITERAL
 from phraseo.model.entry import Entry
 from phraseo.model.language import language as rules
 
@@ -58,7 +58,7 @@ def family_of(relation: str) -> str:
     """Relations of one family share their weights."""
     if relation in NOMINAL:
         return "verb-noun"
-    return relation if relation in (patterns.ADJECTIVE_NOUN, patterns.VERB_PARTICLE) else "other"
+    return relation if relation in DISCOVERED else "other"
 
 
 class Idiomaticity(Surveys):
@@ -124,10 +124,10 @@ class Idiomaticity(Surveys):
             own = np.flatnonzero(seen & (relations == relation))
             weights = np.array(self._weights(language)[family_of(relation)])
             values = measure.idiomaticity(scores[own], weights)
-            kinds = self._kinds(language, relation, _units(scored, own), values)
-            for at, value, kind in zip(own.tolist(), values, kinds, strict=True):
-                uses = scored.column("pair_frequency")[at]
-                rows[at] = optional(value), kind, reasons(scores[at], weights, kind, uses)
+            uses = scored.column("pair_frequency")[own]
+            kinds = self._kinds(language, relation, _units(scored, own), values, uses)
+            for at, value, kind, count in zip(own.tolist(), values, kinds, uses, strict=True):
+                rows[at] = optional(value), kind, reasons(scores[at], weights, kind, count)
         columns = map(list, zip(*rows, strict=True))
         own_columns = zip(("idiomaticity", "kind", "idiomaticity_reasons"), columns, strict=True)
         return dict(own_columns) | super()._more_measures(scored, wanted)
@@ -141,7 +141,9 @@ class Idiomaticity(Surveys):
             # An expression with no shape is set against the commonest kind of pair.
             survey = self._survey(scored.language, relation or patterns.VERB_OBJECT)
             signals = self._signals(scored, rows, relation, survey)
-            scores[rows] = z_scores(signals, survey, relation)
+            scores[rows] = z_scores(
+                signals, survey, relation, scored.column("pair_frequency")[rows]
+            )
         return scores
 
     def _signals(self, scored: Scored, rows: Array, relation: str, survey: Survey) -> Array:
@@ -151,9 +153,9 @@ class Idiomaticity(Surveys):
         heads, dependents = counts.heads.find_all(named[0]), counts.dependents.find_all(named[1])
         surveyed = survey.find(heads, dependents)
         surveyed[uses < MAIN_WORDING * counts.frequency(heads, dependents)] = -1
-        habits = survey.habits(surveyed)
+        habits = np.zeros((len(rows), COLUMNS))
         longer = np.array([not (shape and shape.plain) for shape in shapes])
-        if len(own := np.flatnonzero(longer & (surveyed < 0) & (uses >= MIN_USES))):
+        if len(own := np.flatnonzero(longer & (surveyed < 0))):
             habits[own] = self._phrase_habits([scored.entries[at] for at in rows[own]])
         seen = np.zeros((len(rows), len(survey.arrays["patterns"])), np.int64)
         if relation:
@@ -161,10 +163,8 @@ class Idiomaticity(Surveys):
         columns = ("npmi", "lexical_fixedness", "syntactic_fixedness")
         association, lexical, syntactic = (scored.column(name)[rows] for name in columns)
         words = main_words(relation, heads, dependents)
-        association = np.where(uses >= MIN_USES, association, np.nan)
         signals = survey.signals(Observed(association, lexical, syntactic, seen, words, habits))
-        signals[surveyed >= 0] = survey.arrays["signals"][surveyed[surveyed >= 0]]
-        return signals
+        return np.where(surveyed[:, None] < 0, signals, survey.take("signals", surveyed))
 
     def _phrase_habits(self, entries: Sequence[Entry]) -> Array:
         batch = Batch([self._template(entry) for entry in entries])
@@ -175,17 +175,18 @@ class Idiomaticity(Surveys):
         return np.asarray(sum(tallies))
 
     def _kinds(
-        self, language: str, relation: str, units: Iterable[tuple[str, str]], values: Array
-    ) -> list[str]:
+        self, language: str, relation: str, units: Iterable[Pair], values: Array, uses: Array
+    ) -> list[str | None]:
+        """With too few uses, only a light verb construction can be told, by its words."""
         light = self._light_verbs(language) if relation in NOMINAL else ()
-        return [
-            LIGHT_VERB
-            if value < LIGHT_VERB_BELOW
-            and verb in light
-            and self._names_action(noun.rpartition(" ")[2], language)
-            else (LITERAL, IDIOM)[value >= IDIOM_FROM]
-            for (verb, noun), value in zip(units, values.tolist(), strict=True)
-        ]
+        kinds: list[str | None] = []
+        for (verb, noun), value, count in zip(units, values.tolist(), uses.tolist(), strict=True):
+            supported = verb in light and value < LIGHT_VERB_BELOW
+            if supported and self._names_action(noun.rpartition(" ")[2], language):
+                kinds.append(LIGHT_VERB)
+            else:
+                kinds.append((LITERAL, IDIOM)[value >= IDIOM_FROM] if count >= MIN_USES else None)
+        return kinds
 
     def _light_verbs(self, language: str) -> list[str]:
         """Those of the language's file, or else the verbs with the most objects."""
@@ -209,12 +210,14 @@ class Idiomaticity(Surveys):
         return bool(2 * as_verb > nouns.dependent_frequency(nouns.dependents.find_all([noun]))[0])
 
 
-def z_scores(signals: Array, survey: Survey, relation: str) -> Array:
+def z_scores(signals: Array, survey: Survey, relation: str, uses: Array) -> Array:
+    """On the scale of the relation's frequent pairs, and shrunk below five uses."""
     prior = np.array(built_in()["scales"][relation or patterns.VERB_OBJECT])
-    return measure.z_scores(signals, measure.standard_scale(survey.arrays["signals"], prior))
+    scores = measure.z_scores(signals, measure.standard_scale(survey.arrays["signals"], prior))
+    return np.asarray(scores * np.minimum(uses / MIN_USES, 1)[:, None])
 
 
-def reasons(scores: Array, weights: Array, kind: str, uses: float) -> tuple[str, ...]:
+def reasons(scores: Array, weights: Array, kind: str | None, uses: float) -> tuple[str, ...]:
     """The signals that weigh most on the side that the score falls on."""
     side = 1 if measure.idiomaticity(scores, weights) >= IDIOM_FROM else -1
     pulls = (side * scores * weights[:-1]).tolist()
@@ -227,7 +230,7 @@ def reasons(scores: Array, weights: Array, kind: str, uses: float) -> tuple[str,
     return tuple(said) or ("stands out in no way",)
 
 
-def _units(scored: Scored, rows: Array) -> list[tuple[str, str]]:
+def _units(scored: Scored, rows: Array) -> list[Pair]:
     """Each expression's pair. One that has none gets words that no count has."""
     shapes = ((scored.shapes[at], scored.entries[at]) for at in rows.tolist())
     return [

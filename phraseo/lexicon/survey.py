@@ -16,27 +16,33 @@ from phraseo.lexicon.scoring import Scoring
 from phraseo.lexicon.store import Stored
 from phraseo.measures.arithmetic import shares
 from phraseo.measures.association import npmi
-from phraseo.measures.fixedness import PRIOR_USES, syntactic_fixedness
-from phraseo.measures.idiomaticity import shrunk_log_odds
+from phraseo.measures.fixedness import MIN_USES, PRIOR_USES, shrunk_shares, syntactic_fixedness
+from phraseo.measures.idiomaticity import ADDED_USES, shrunk_log_odds
 from phraseo.measures.variability import entropy
 from phraseo.model import patterns
 from phraseo.model.language import language as rules
 from phraseo.progress import track
 
-ALGORITHM = 1
+ALGORITHM = 2
+TOPIC_SHARDS = 16
+"""At most so many shards, evenly spread, show the company of words. This bounds memory."""
 NOMINAL = (patterns.VERB_OBJECT, patterns.VERB_PREPOSITION_NOUN)
 SIGNALS = {
-    "rigidity": ("is seldom modified, moved or passivised", "is often modified, moved or passivised"),
-    "isolation": ("its main word seldom recurs nearby", "its main word recurs nearby, as a topic does"),
+    "rigidity": ("is seldom modified or moved", "is often modified or moved"),
+    "isolation": ("its main word seldom recurs nearby", "its main word often recurs nearby"),
     "adjacency": ("its words stay together", "its words often stand apart"),
     "dispersion": ("is used throughout the corpus", "is used in few parts of the corpus"),
-    "own_form": ("has forms that its main word lacks elsewhere", "has its main word's usual forms"),
-    "syntactic": ("keeps to a few patterns", "has the usual range of patterns"),
+    "head_topic": ("strays from its head's topics", "keeps to its head's topics"),
+    "dependent_topic": ("strays from its dependent's topics", "keeps to its dependent's topics"),
+    "uniformity": ("keeps to one form", "has many forms"),
+    "own_form": ("has a form that its main word lacks elsewhere", "has its main word's forms"),
+    "syntactic": ("has unusual patterns", "has the usual patterns"),
     "lexical": ("resists the exchange of its words", "has near words that serve as well"),
     "association": ("its words attract each other", "its words are weakly associated"),
-}  # fmt: skip
+}
 """What a high and a low value of each signal say."""
 _RATES = (Habit.VARIED, Habit.RECURRING, Habit.APART)
+Pair = tuple[str, str]
 
 
 @dataclass(frozen=True)
@@ -50,44 +56,48 @@ class Observed:
     words: Array
     """The index of the main word: the noun, or else the verb."""
     habits: Array
+    topics: Array | float = np.nan
 
 
 class Survey:
-    """The pairs of a relation that are seen five times or more, in the order of their keys."""
+    """The pairs of a relation that are seen five times or more, with their signals."""
 
     def __init__(self, arrays: Mapping[str, Array]) -> None:
         self.arrays = arrays
-        self.heads, self.dependents = arrays["heads"], arrays["dependents"]
 
     def find(self, heads: Array, dependents: Array) -> Array:
         return locate(self.arrays["keys"], heads << 32 | dependents)
 
-    def habits(self, rows: Array) -> Array:
-        """Zeros for the row -1."""
-        found = np.zeros((len(rows), COLUMNS), np.int64)
-        found[rows >= 0] = self.arrays["habits"][rows[rows >= 0]]
-        return found
-
-    def word_patterns(self, words: Array) -> Array:
-        """The patterns of main words in all their pairs; zeros for the word -1."""
-        table = self.arrays["word_patterns"]
-        found = np.zeros((len(words), table.shape[1]), np.int64)
-        found[words >= 0] = table[words[words >= 0]]
+    def take(self, name: str, rows: Array, missing: float = np.nan) -> Array:
+        """Rows of an array, with `missing` for the row -1."""
+        table = self.arrays[name]
+        found = np.full((len(rows), *table.shape[1:]), missing, np.float64)
+        found[rows >= 0] = table[rows[rows >= 0]]
         return found
 
     def signals(self, seen: Observed) -> Array:
         """A column for each of `SIGNALS`; high speaks for an idiom, and NaN is unknown."""
         habits, prior = seen.habits.astype(np.float64), self.arrays["patterns"]
-        uses = habits[:, Habit.USES]
+        lines = habits[:, Habit.USES]
         rates = [
-            -shrunk_log_odds(habits[:, habit], uses, usual)
+            -shrunk_log_odds(habits[:, habit], lines, usual)
             for habit, usual in zip(_RATES, self.arrays["rates"].tolist(), strict=True)
         ]
-        spread = np.where(uses > 0, entropy(habits[:, Habit.PART :] + 2 / PARTS), np.nan)
-        elsewhere = np.maximum(self.word_patterns(seen.words) - seen.patterns, 0)
+        spread = entropy(habits[:, Habit.PART :] + ADDED_USES / PARTS)
+        elsewhere = np.maximum(self.take("word_patterns", seen.words, 0) - seen.patterns, 0)
         own_form = syntactic_fixedness(seen.patterns, elsewhere + PRIOR_USES * shares(prior))
-        forms = np.sqrt(np.abs([own_form, seen.syntactic]))
-        return np.column_stack([*rates, spread, *forms, seen.lexical, seen.association])
+        forms = [-entropy(shrunk_shares(seen.patterns, prior, ADDED_USES)), np.sqrt(abs(own_form))]
+        return np.column_stack(
+            [
+                *rates,
+                np.where(lines >= MIN_USES, spread, np.nan),
+                -np.broadcast_to(seen.topics, (len(lines), 2)),
+                *np.where(np.isnan(seen.syntactic), np.nan, forms),
+                np.sqrt(abs(seen.syntactic)),
+                seen.lexical,
+                seen.association,
+            ]
+        )
 
 
 class Surveys(Scoring):
@@ -95,48 +105,61 @@ class Surveys(Scoring):
         def make() -> Stored:
             counts = self._pairs(language)[relation]
             heads, dependents = frequent_pairs(counts)
-            units = list(
-                zip(counts.heads.take(heads), counts.dependents.take(dependents), strict=True)
-            )
-            habits = self._pair_habits(language, relation, units, scheduler)
+            units = pair_names(counts, heads, dependents)
+            habits, topics = self._pair_habits(language, relation, units, scheduler)
             size = len(patterns.pattern_names(relation, rules(language)))
             rates = habits[:, _RATES] / np.maximum(habits[:, [Habit.USES]], 1)
+            sources = self._near_sources(language)
+            found = self._measure_pairs(language, relation, heads, dependents, sources, NEAR_WORDS)
             arrays = {
-                "heads": heads,
-                "dependents": dependents,
                 "keys": heads << 32 | dependents,
-                "habits": habits.astype(np.uint32),
+                "named": 2 * habits[:, Habit.NAMED] > habits[:, Habit.USES],
+                "lexical": found.lexical,
                 "rates": (rates.sum(axis=0) + 1) / (len(rates) + 2),
                 "patterns": counts.pattern_totals(size),
                 "word_patterns": _word_patterns(counts, relation, size),
             }
-            sources = self._near_sources(language)
-            found = self._measure_pairs(language, relation, heads, dependents, sources, NEAR_WORDS)
-            words = main_words(relation, heads, dependents)
-            seen = Observed(
-                npmi(found.table), found.lexical, found.syntactic, found.patterns, words, habits
-            )
-            signals = Survey(arrays).signals(seen)
-            return arrays | {"signals": signals, "lexical": found.lexical}, {}
+            measures = npmi(found.table), found.lexical, found.syntactic, found.patterns
+            seen = Observed(*measures, main_words(relation, heads, dependents), habits, topics)
+            return arrays | {"signals": Survey(arrays).signals(seen)}, {}
 
-        inputs = [ALGORITHM, *self._evidence_inputs(language)]
+        # What later topics add to the inputs of scores, such as weights, is no concern of a survey.
+        inputs = [ALGORITHM, *Scoring._score_inputs(self, language)]
         return Survey(self._derived(f"survey-{language}-{relation}", inputs, make)[0])
 
-    def _evidence_inputs(self, language: str) -> list[object]:
-        """What scores depend on, less the weights that later topics add."""
-        return Scoring._score_inputs(self, language)
-
     def _pair_habits(
-        self, language: str, relation: str, units: Sequence[tuple[str, str]], scheduler: str | None
-    ) -> Array:
+        self, language: str, relation: str, units: Sequence[Pair], scheduler: str | None
+    ) -> tuple[Array, Array]:
+        """The pairs' tallies, and how well their sentences fit the topics of their two words."""
         from phraseo.corpus.workers import map_shards
 
-        habits = np.zeros((len(units), COLUMNS), np.int64)
-        shards = placed(self._shards(language)) if units else []
-        parts = map_shards(partial(_shard_habits, relation, units), shards, scheduler)
-        for part in track(parts, f"Surveying {relation} pairs", len(shards)):
-            habits += part
-        return habits
+        habits, shards = np.zeros((len(units), COLUMNS), np.int64), self._shards(language)
+        if not (units and shards):
+            return habits, np.full((len(units), 2), np.nan)
+        from phraseo.corpus.topics import Topics
+
+        step, uses = -(-len(shards) // TOPIC_SHARDS), []
+        parts = map_shards(partial(_shard_habits, relation, units), placed(shards), scheduler)
+        for number, part in enumerate(track(parts, f"Surveying {relation} pairs", len(shards))):
+            habits += part[0]
+            uses += [] if number % step else [part[1:]]
+        inputs = tuple(shard.path for shard in shards)
+        topics = self._remember("topics", inputs, lambda: Topics(shards[::step]))
+        pairs = np.concatenate([own for own, _ in uses])
+        sentences = [own + first for (_, own), first in zip(uses, topics.firsts, strict=False)]
+        fits = topics.fit([main_lemmas(unit) for unit in units], pairs, np.concatenate(sentences))
+        if relation in (patterns.VERB_PARTICLE, patterns.VERB_PREPOSITION):
+            fits[:, 1] = np.nan
+        return habits, fits
+
+
+def pair_names(counts: Counts, heads: Array, dependents: Array) -> list[Pair]:
+    return list(zip(counts.heads.take(heads), counts.dependents.take(dependents), strict=True))
+
+
+def main_lemmas(unit: Pair) -> Pair:
+    """Without the particle and the preposition."""
+    return unit[0].partition(" ")[0], unit[1].rpartition(" ")[2]
 
 
 def main_words(relation: str, heads: Array, dependents: Array) -> Array:
@@ -144,9 +167,12 @@ def main_words(relation: str, heads: Array, dependents: Array) -> Array:
 
 
 def _shard_habits(
-    relation: str, units: Sequence[tuple[str, str]], place: tuple[Shard, int, int]
-) -> Array:
-    return tally(pair_matches(place[0], relation, units), len(units), *place[1:])
+    relation: str, units: Sequence[Pair], place: tuple[Shard, int, int]
+) -> tuple[Array, Array, Array]:
+    """The tallies, and the pair and the sentence of each use."""
+    shard, start, total = place
+    matches = pair_matches(shard, relation, units)
+    return tally(matches, len(units), start, total), matches.template, shard.sentences(matches.head)
 
 
 def _word_patterns(counts: Counts, relation: str, size: int) -> Array:

@@ -12,7 +12,7 @@ from phraseo.corpus.citations import Use, citation, sampled_uses, slot_word
 from phraseo.corpus.lines import Span, written
 from phraseo.corpus.shard import Shard
 from phraseo.lexicon.evidence import Evidence
-from phraseo.lexicon.survey import NOMINAL
+from phraseo.lexicon.survey import NOMINAL, Pair
 from phraseo.model import patterns
 from phraseo.model.entry import Component, Entry
 from phraseo.model.forms import identity
@@ -22,7 +22,6 @@ from phraseo.model.text import key
 
 MAX_WORDS = 12
 """No wording that discovery gives is longer."""
-Pair = tuple[str, str]
 
 
 @dataclass(frozen=True)

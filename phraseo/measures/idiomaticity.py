@@ -4,7 +4,7 @@ import numpy as np
 
 from phraseo.measures.arithmetic import Floats, log2, ratio
 
-PRIOR_USES = 2.0
+ADDED_USES = 2.0
 """A rate is shrunk by adding this many uses, which behave as the relation's pairs do."""
 PRIOR_PAIRS = 20
 """A corpus's scale is shrunk towards the built-in one as if that came from this many pairs."""
@@ -14,7 +14,7 @@ NEWTON_STEPS = 25
 
 def shrunk_log_odds(count: Floats, uses: Floats, usual: float) -> Floats:
     """The log odds of count / uses, drawn towards the usual rate; NaN with no uses."""
-    odds = (count + PRIOR_USES * usual) / (uses - count + PRIOR_USES * (1 - usual))
+    odds = (count + ADDED_USES * usual) / (uses - count + ADDED_USES * (1 - usual))
     return np.where(uses > 0, log2(odds), np.nan)
 
 

@@ -21,7 +21,8 @@ class Candidate:
 
     expression: str
     idiomaticity: float
-    kind: str
+    kind: str | None
+    """One of `KINDS`; None if it has too few uses to tell."""
     reasons: tuple[str, ...]
     relation: str
     pair: str

@@ -1,0 +1,130 @@
+"""Fit the built-in weights of idiomaticity, and write phraseo/data/idiomaticity.json.
+
+Run: python benchmarks/fit_idiomaticity.py DATA LEXICON
+
+LEXICON holds corpus-en and WordNet. There are two kinds of example. Pairs that MAGPIE's train
+split, Wiktionary or the list of phrasal verbs names stand against unlisted pairs of like
+frequency. The model-labelled pairs in idiomaticity_training.tsv stand against its literal ones.
+The pairs of en-verb-noun.tsv are left out of both, so that this table can test the result.
+"""
+
+import argparse
+import csv
+import gzip
+import json
+from collections import Counter, defaultdict
+from pathlib import Path
+
+import numpy as np
+
+from phraseo import Lexicon
+from phraseo.lexicon.fixedness import frequent_pairs
+from phraseo.lexicon.idiomaticity import family_of
+from phraseo.lexicon.survey import SIGNALS, pair_names
+from phraseo.measures.idiomaticity import fitted_weights, z_scores
+from phraseo.model.candidates import DISCOVERED
+from phraseo.model.patterns import RELATIONS
+from phraseo.model.shapes import shape_of
+
+HERE = Path(__file__).parent
+STRENGTH = 20.0
+PRIOR_ODDS = {
+    "verb-noun": 2 / 3,
+    "verb-particle": 1,
+    "verb-reflexive": 1 / 2,
+    "adjective-noun": 1 / 4,
+    "other": 1 / 2,
+}
+"""Chosen, not fitted: the odds of an idiom before any evidence, which rank shape against shape."""
+MIN_IDIOMATIC_RATE = 0.75
+
+
+def read_rows(path, delimiter="\t"):
+    with path.open(encoding="utf-8", newline="") as stream:
+        return list(csv.DictReader(stream, delimiter=delimiter))
+
+
+def listed_pairs(lexicon, data):
+    """The pairs that are listed idioms, and those that are part of any listed expression."""
+    labels = defaultdict(Counter)
+    with gzip.open(data / "usages" / "magpie-train.tsv.gz", "rt", encoding="utf-8") as stream:
+        for line in stream:
+            _, form, label, _ = line.split("\t", 3)
+            labels[form][label] += 1
+    forms = {row["expression"] for row in read_rows(data / "types/en-wiktionary-idioms.csv", ",")}
+    forms |= {*(data / "types/en-phrasal-verbs.txt").read_text("utf-8").splitlines(), *labels}
+    idioms, often_literal, touched = set(), set(), set()
+    for entry in lexicon.analyse_all(sorted(forms)):
+        if (shape := shape_of(entry)) and not shape.borrowed:
+            pair, uses = (shape.relation, *shape.units(entry)), labels[entry.form]
+            touched.add(pair)
+            if uses["figurative"] < MIN_IDIOMATIC_RATE * uses.total():
+                often_literal.add(pair)
+            elif shape.plain:
+                idioms.add(pair)
+    return idioms - often_literal, touched
+
+
+def matched(positive, negative, frequencies):
+    """Each example's importance: in each octave of frequency, the two sides weigh the same."""
+    octaves = np.minimum(np.log2(frequencies).astype(int), 8)
+    sizes = [np.bincount(octaves[side], minlength=9) for side in (positive, negative)]
+    return positive + negative * (sizes[0] / np.maximum(sizes[1], 1))[octaves]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder that holds types/ and usages/")
+    parser.add_argument("lexicon", type=Lexicon)
+    options = parser.parse_args()
+    lexicon = options.lexicon
+    idioms, touched = listed_pairs(lexicon, options.data)
+    labelled = {
+        (row["relation"], row["head"], row["dependent"]): row["label"]
+        for row in read_rows(HERE / "idiomaticity_training.tsv")
+    }
+    held_out = {
+        ("verb-object", *row["expression"].split())
+        for row in read_rows(options.data / "types" / "en-verb-noun.tsv")
+    }
+    scales, examples = {}, defaultdict(list)
+    for relation in RELATIONS:
+        counts = lexicon._pairs("en")[relation]
+        signals, indexes = lexicon._survey("en", relation).arrays["signals"], frequent_pairs(counts)
+        known = np.ma.masked_invalid(signals)
+        scales[relation] = np.array([known.mean(axis=0).filled(0), known.std(axis=0).filled(1)])
+        pairs = [(relation, *unit) for unit in pair_names(counts, *indexes)]
+        labels = np.array([labelled.get(pair, "") for pair in pairs])
+        free, listed, unlisted = np.array(
+            [(pair not in held_out, pair in idioms, pair not in touched) for pair in pairs]
+        ).T
+        contrasts = [(listed & (labels == ""), unlisted & (labels == ""))]
+        literal = labels == "literal"
+        contrasts.append((labels == "idiom", literal if literal.any() else contrasts[0][1]))
+        for positive, negative in contrasts if relation in DISCOVERED else ():
+            importance = matched(positive & free, negative & free, counts.frequency(*indexes))
+            rows = z_scores(signals, scales[relation]), positive * 1.0, importance
+            examples[family_of(relation)].append(rows)
+            examples["other"].append(rows)
+    weights = {}
+    for family, odds in PRIOR_ODDS.items():
+        columns = map(np.concatenate, zip(*examples[family], strict=True))
+        weights[family] = fitted_weights(*columns, np.zeros(len(SIGNALS) + 1), STRENGTH)
+        weights[family][-1] += np.log(odds)
+        print(
+            family,
+            dict(zip((*SIGNALS, "intercept"), weights[family].round(2).tolist(), strict=True)),
+        )
+    parts = {"weights": weights, "scales": scales}
+    blocks = [
+        f' "{name}": {{\n'
+        + ",\n".join(f'  "{key}": {json.dumps(row.round(3).tolist())}' for key, row in part.items())
+        + "\n }"
+        for name, part in parts.items()
+    ]
+    target = HERE.parent / "phraseo" / "data" / "idiomaticity.json"
+    target.write_text("{\n" + ",\n".join(blocks) + "\n}\n", "utf-8")
+
+
+if __name__ == "__main__":
+    main()
