@@ -1,10 +1,11 @@
 """Users' files: finding, decompressing, decoding, fingerprinting and replacing them."""
 
+import glob
 import io
 import json
 import os
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 from uuid import uuid4
@@ -177,6 +178,35 @@ def replacing(path: PathLike) -> Iterator[IO[bytes]]:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
-        partial.replace(target)
+        if partial.exists() or not target.exists():  # else another writer has overtaken this one
+            partial.replace(target)
+    except OSError as error:
+        if error.errno and error.filename in (None, str(partial)):
+            error.filename = str(target)
+        raise
     finally:
         partial.unlink(missing_ok=True)
+    with suppress(OSError):
+        for abandoned in target.parent.glob(f".{glob.escape(target.name)}.????????.partial"):
+            abandoned.unlink()
+    sync(target.parent)
+
+
+def sync(folder: Path) -> None:
+    """Make the names in a folder outlast a power cut, on systems that let a program do so."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def bytes_in(folder: Path) -> int:
+    """The size of the files below a folder, less any that go while they are counted."""
+    size = 0
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            with suppress(FileNotFoundError):
+                size += Path(parent, name).stat().st_size
+    return size

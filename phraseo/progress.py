@@ -15,6 +15,12 @@ shown: ContextVar[bool] = ContextVar("progress_shown", default=False)
 LOG_SECONDS = 3.0
 
 
+def announce(message: str) -> None:
+    """Say why work is held up, or what it did unasked."""
+    if shown.get():
+        print(message, file=sys.stderr)
+
+
 @contextmanager
 def progress(description: str, total: float | None = None) -> Iterator[Callable[[float], None]]:
     """Yield a function that advances a bar: live on a terminal, a line now and then in a log."""

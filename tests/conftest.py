@@ -1,6 +1,8 @@
 import json
+import os
 from dataclasses import dataclass
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
 from hypothesis import settings
@@ -12,6 +14,7 @@ settings.register_profile("quick", derandomize=True, deadline=None, max_examples
 settings.load_profile("quick")
 
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
+SERVER = os.environ.get("PHRASEO_TEST_DATABASE")
 
 
 @pytest.fixture(scope="session")
@@ -22,13 +25,46 @@ def shared():
     return SHARED
 
 
+@pytest.fixture(scope="session")
+def new_server_database():
+    """Make the address of an empty schema on the server that PHRASEO_TEST_DATABASE names."""
+    if not SERVER:
+        pytest.skip("PHRASEO_TEST_DATABASE names no PostgreSQL server (see .ci/postgres)")
+    import psycopg
+
+    schemas = []
+    with psycopg.connect(SERVER, autocommit=True) as server:
+
+        def make():
+            schemas.append(f"test_{uuid4().hex}")
+            server.execute(f"CREATE SCHEMA {schemas[-1]}")
+            return f"{SERVER}{'&' if '?' in SERVER else '?'}options=-csearch_path%3D{schemas[-1]}"
+
+        yield make
+        for schema in schemas:
+            server.execute(f"DROP SCHEMA {schema} CASCADE")
+
+
+@pytest.fixture(scope="session", autouse=bool(SERVER))
+def _lexicons_on_the_server(new_server_database):
+    """With a server, every lexicon that names no database is made there."""
+    create = Lexicon.create
+
+    def on_server(folder, language="en", *, database=None):
+        return create(folder, language, database=database or new_server_database())
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Lexicon, "create", on_server)
+        yield
+
+
 @pytest.fixture
 def make_lexicon(tmp_path):
-    """Make empty lexicons: `make_lexicon("it")`."""
+    """Make empty lexicons: `make_lexicon("it")`, or `make_lexicon(database="sqlite")`."""
     made = []
 
-    def make(language="en"):
-        made.append(Lexicon.create(tmp_path / f"lexicon-{len(made)}", language))
+    def make(language="en", **options):
+        made.append(Lexicon.create(tmp_path / f"lexicon-{len(made)}", language, **options))
         return made[-1]
 
     yield make

@@ -1,22 +1,187 @@
 """Commands that make a lexicon and look after it."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from phraseo.commands.options import lexicon_folder
-from phraseo.commands.output import tell
+from phraseo.commands.options import Format, FormatOption, lexicon_folder, open_lexicon
+from phraseo.commands.output import counted, print_rows, tell
+from phraseo.model.text import printable
+
+if TYPE_CHECKING:
+    from phraseo.model.health import Health, Overview
 
 app = typer.Typer()
+DATABASES = "sqlite, or an empty PostgreSQL database: postgresql://user@host/name."
+DatabaseOption = Annotated[str, typer.Option("--database", metavar="URL", help=DATABASES)]
 
 
 @app.command()
 def init(
     context: typer.Context,
     language: Annotated[str, typer.Option("--lang", help="The lexicon's language.")] = "en",
+    database: DatabaseOption = "sqlite",
 ) -> None:
     """Make an empty lexicon."""
     from phraseo.lexicon import Lexicon
 
-    with Lexicon.create(lexicon_folder(context), language) as lexicon:
+    with Lexicon.create(lexicon_folder(context), language, database=database) as lexicon:
         tell(f"Made a lexicon in {lexicon.folder}. Next: 'phraseo import' or 'phraseo add'.")
+    _mention_password(database)
+
+
+@app.command()
+def info(context: typer.Context, format: FormatOption = Format.table) -> None:
+    """List the lexicon's entries and sources, with their sizes."""
+    overview = open_lexicon(context).info()
+    own, *sources = _info_rows(overview)
+    if format is not Format.table:
+        print_rows([own, *sources], format)
+        return
+    sizes = {
+        "database": overview.database_bytes,
+        "sources": sum(overview.source_bytes.values()),
+        "derived": overview.derived_bytes,
+        "backups": overview.backup_bytes,
+    }
+    total = sum(overview.entries.values())
+    lines = {
+        "Folder": overview.folder,
+        "Language": overview.language,
+        "Database": f"{overview.database}, format {overview.format}",
+        "Entries": f"{total:,} ({counted(overview.entries)})" if total else "none",
+        "On disk": ", ".join(f"{part} {_size(size)}" for part, size in sizes.items() if size),
+    }
+    for name, value in lines.items():
+        typer.echo(printable(f"{name:<10}{value}"))
+    typer.echo()
+    for row in sources:
+        row |= {"checksum": row["checksum"][:12], "holds": counted(row["sizes"])}
+        row["files"] = row["bytes"] and _size(row["bytes"])
+    brief = ("name", "kind", "language", "version", "licence", "checksum", "files", "holds")
+    print_rows(sources, format, brief=brief, empty="No sources yet. Add one with 'phraseo import'.")
+    _mention_unfinished(overview.unfinished)
+
+
+@app.command()
+def check(
+    context: typer.Context,
+    rebuild: Annotated[
+        bool, typer.Option(help="Make scores, the search index and caches anew.")
+    ] = True,
+    discard_unfinished: Annotated[
+        bool, typer.Option("--discard-unfinished", help="Also clear imports that could resume.")
+    ] = False,
+    format: FormatOption = Format.table,
+) -> None:
+    """Verify the lexicon, clear leftovers, and list entries that the corpus contradicts."""
+    health = open_lexicon(context).check(rebuild=rebuild, discard_unfinished=discard_unfinished)
+    for repair in health.repairs:
+        tell(repair)
+    _mention_unfinished(health.unfinished)
+    if health.damage:
+        _report_damage(health, format)
+        raise typer.Exit(1)
+    tell(f"The lexicon is whole.{' Derived data was rebuilt.' if rebuild else ''}")
+    if health.contradictions:
+        tell("The corpus speaks against these stated constraints:")
+    print_rows(health.contradictions, format, empty="No corpus contradicts a stated constraint.")
+
+
+@app.command()
+def backup(
+    context: typer.Context,
+    destination: Annotated[Path, typer.Argument(help="A new folder.")],
+) -> None:
+    """Make a safe copy, while others go on working."""
+    made = open_lexicon(context).backup(destination)
+    tell(f"Backed up to {made}. It is a lexicon: open it with -L, or use 'phraseo restore'.")
+
+
+@app.command()
+def restore(
+    context: typer.Context,
+    backup: Annotated[Path, typer.Argument(help="A folder that 'phraseo backup' made.")],
+    database: DatabaseOption = "sqlite",
+) -> None:
+    """Make a lexicon from a backup, in the new folder that -L names."""
+    from phraseo.lexicon import Lexicon
+
+    with Lexicon.restore(backup, lexicon_folder(context), database=database) as lexicon:
+        tell(f"Restored to {lexicon.folder}. 'phraseo check' verifies it.")
+    _mention_password(database)
+
+
+@app.command()
+def move(context: typer.Context, database: Annotated[str, typer.Argument(help=DATABASES)]) -> None:
+    """Move the lexicon to another database, whole."""
+    lexicon = open_lexicon(context)
+    old = lexicon.database
+    kept = lexicon.move(database)
+    tell(f"The lexicon is now in {lexicon.database.address}. A backup is in {kept}.")
+    if not old.sqlite:
+        tell(f"{old.address} is no longer used, and can be dropped.")
+    _mention_password(database)
+
+
+@app.command()
+def attach(
+    context: typer.Context,
+    database: Annotated[
+        str | None, typer.Option(metavar="URL", help="The database's address, if it has changed.")
+    ] = None,
+) -> None:
+    """Join a folder to its PostgreSQL database again, after either was moved by hand."""
+    from phraseo.lexicon import Lexicon
+
+    with Lexicon.attach(lexicon_folder(context), database=database) as lexicon:
+        tell(f"{lexicon.folder} uses {lexicon.database.address}. Use no other copy of the folder.")
+    _mention_password(database or "sqlite")
+
+
+def _info_rows(overview: "Overview") -> list[dict[str, Any]]:
+    """A row for the lexicon itself, then one for each source."""
+    columns = ("name", "kind", "language", "version", "licence", "checksum", "imported_at", "sizes")
+    own = dict.fromkeys(columns) | {
+        "name": overview.folder.name,
+        "kind": "lexicon",
+        "language": overview.language,
+        "version": overview.format,
+        "sizes": {"entries": sum(overview.entries.values())} | overview.entries,
+        "bytes": overview.database_bytes,
+        "database": overview.database,
+    }
+    return [own] + [
+        {column: getattr(source, column) for column in columns}
+        | {"bytes": overview.source_bytes.get(source.name), "database": None}
+        for source in overview.sources
+    ]
+
+
+def _report_damage(health: "Health", format: Format) -> None:
+    print_rows(health.damage, format, brief=("part", "fault"))
+    tell("The lexicon is damaged.")
+    for remedy in dict.fromkeys(damage.remedy for damage in health.damage):
+        tell(remedy)
+
+
+def _mention_unfinished(names: list[str]) -> None:
+    for name in names:
+        tell(
+            f"The import of '{name}' is unfinished. If it is not running, run it again to resume, "
+            "or clear it with 'phraseo check --discard-unfinished'."
+        )
+
+
+def _mention_password(database: str) -> None:
+    from phraseo.schema.location import password_in
+
+    if password_in(database):
+        tell("The password was not stored. From now on, give it in PGPASSWORD or ~/.pgpass.")
+
+
+def _size(size: int) -> str:
+    from rich.filesize import decimal
+
+    return decimal(size)

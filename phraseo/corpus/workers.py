@@ -1,18 +1,22 @@
 """Running a function of one shard over many: on this machine's threads, or on a Dask cluster."""
 
 import os
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, TypeVar
 
 from phraseo.errors import PhraseoError, require_extra
+from phraseo.progress import announce
 
 T = TypeVar("T")
 R = TypeVar("R")
 MAX_THREADS = 4
 """Each thread holds a shard in the making, so this bounds memory."""
+CONNECT_SECONDS = 10
 
 
 def map_shards(
@@ -43,13 +47,36 @@ def _workers(scheduler: str | None) -> Iterator[tuple[Callable[..., Any], int]]:
         finally:
             pool.shutdown(cancel_futures=True)
         return
+    with _cluster(scheduler) as workers:
+        yield workers
+
+
+@contextmanager
+def _cluster(scheduler: str) -> Iterator[tuple[Callable[..., Any], int]]:
+    """Dask runs the shard of a worker that dies on another, so only the scheduler must last."""
     require_extra("cluster", "distributed")
-    from distributed import Client
+    from distributed import Client, KilledWorker
+    from distributed.client import FutureCancelledError
+    from distributed.comm import CommClosedError
 
     try:
-        client = Client(scheduler, set_as_default=False, timeout=10)
+        client = Client(scheduler, set_as_default=False, timeout=CONNECT_SECONDS)
     except (OSError, ValueError) as error:
         raise PhraseoError(f"No Dask scheduler answers at {scheduler}: {error}") from None
-    with client:
-        width = max(sum(client.nthreads().values()), 2)
-        yield lambda function, item: client.submit(function, item, pure=False), width
+    warnings.filterwarnings("ignore", "Sending large graph")  # a chunk of text is meant to be large
+    try:
+        with client:
+            if not client.nthreads():
+                announce(f"The scheduler at {scheduler} has no workers yet. Waiting for one.")
+                client.wait_for_workers(1)
+            width = max(sum(client.nthreads().values()), MAX_THREADS)
+            yield partial(client.submit, pure=False), width
+    except KilledWorker as error:
+        raise PhraseoError(
+            "One shard killed several Dask workers in turn. Give them more memory, "
+            "and run the command again."
+        ) from error
+    except (FutureCancelledError, CommClosedError) as error:
+        raise PhraseoError(
+            f"The Dask scheduler at {scheduler} was lost. Run the command again."
+        ) from error

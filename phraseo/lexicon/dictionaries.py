@@ -13,7 +13,7 @@ from sqlalchemy import select
 from phraseo import files
 from phraseo.errors import one_of
 from phraseo.files import PathLike
-from phraseo.lexicon.imported_entries import KNOWN, NEW, REMOVED, SENSES, SETTLED
+from phraseo.lexicon.imported_entries import KNOWN, NEW, REMOVED, SENSES, SETTLED, Arrival, arrivals
 from phraseo.lexicon.search import Search
 from phraseo.lexicon.sources import Staging
 from phraseo.lexicon.spreadsheets import Spreadsheets
@@ -202,9 +202,10 @@ class Dictionaries(Search, Spreadsheets):
     def _stage_list(self, found: list[Entry], report: ImportReport, staging: Staging) -> None:
         staging.report = report
         report.read["expressions"] = len(found)
-        staging.on_publish.append(partial(self._absorb_list, found, report))
+        prepared = arrivals(found, report.name, staging.licence)
+        staging.on_publish.append(partial(self._absorb_list, prepared, report))
 
-    def _absorb_list(self, found: list[Entry], report: ImportReport) -> None:
+    def _absorb_list(self, found: list[Arrival], report: ImportReport) -> None:
         from phraseo.importers.entry_lists import some
 
         counts = self._absorb(found, report.name)
@@ -212,7 +213,7 @@ class Dictionaries(Search, Spreadsheets):
         report.skipped |= {what: counts[what] for what in (REMOVED, SETTLED) if counts[what]}
         if counts[REMOVED]:
             report.notes.append("'phraseo add' brings back an entry that was removed.")
-        if flat := [entry.form for entry in found if entry.flat_reason]:
+        if flat := [each.entry.form for each in found if each.entry.flat_reason]:
             report.read["kept flat"] = len(flat)
             report.notes.append(
                 f"Kept flat, with no tree: {some(flat)}. "
@@ -220,10 +221,11 @@ class Dictionaries(Search, Spreadsheets):
             )
 
     def _try_list(self, found: list[Entry], report: ImportReport, replacing: bool) -> None:
+        prepared = arrivals(found, report.name, "")
         with self._trial(True):
             if replacing and report.name in {source.name for source in self.sources("entries")}:
                 self._withdraw(self.source(report.name))
-            self._absorb_list(found, report)
+            self._absorb_list(prepared, report)
 
     @contextmanager
     def _trial(self, take_back: bool) -> Iterator[None]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import asdict, dataclass, replace
+from typing import NamedTuple
 
 from sqlalchemy import select
 
@@ -13,14 +14,13 @@ from phraseo.model.forms import identity
 from phraseo.model.record import (
     Record,
     id_of_identity,
-    imported_id,
     imported_sense_id,
     meaning,
     read_entry,
 )
 from phraseo.model.source import Source
 from phraseo.model.validation import checked
-from phraseo.progress import progress
+from phraseo.progress import progress, track
 from phraseo.schema.database import batches
 from phraseo.schema.entries import changes, entries, entry_sources, former_names, links
 
@@ -50,6 +50,28 @@ class Dependents:
     """Senses from it that stay because an editor changed them."""
     derived: str
     """What else rests on a source of its kind, in words."""
+
+
+class Arrival(NamedTuple):
+    """An incoming entry, with all that can be worked out before the write lock is taken."""
+
+    entry: Entry
+    identity: str
+    seed: str
+    """Its `imported_id`."""
+    alone: Record
+    """What is stored for it if the lexicon has nothing like it."""
+
+
+def arrivals(incoming: Iterable[Entry], source_name: str, licence: str) -> list[Arrival]:
+    prepared = []
+    for entry in map(checked, track(incoming, "Preparing entries")):
+        same = identity(entry)
+        seed = id_of_identity(entry.language, same)
+        alone = _joined(None, entry, entry.id or seed, source_name, licence, Counter())
+        _ = alone.document, alone.keys
+        prepared.append(Arrival(entry, same, seed, alone))
+    return prepared
 
 
 class ImportedEntries(Records):
@@ -106,7 +128,7 @@ class ImportedEntries(Records):
             others = [each for each in noted or () if each["name"] != source.name]
             self._change_id(**{column: [*others, asdict(source)]})
 
-    def _absorb(self, incoming: Iterable[Entry], source_name: str) -> dict[str, int]:
+    def _absorb(self, incoming: list[Arrival], source_name: str) -> dict[str, int]:
         """Take in a source's entries, and count what became of them under plain descriptions.
 
         An entry that is already there, under the same id or identity, gains the senses that
@@ -114,24 +136,29 @@ class ImportedEntries(Records):
         `imported_id` of the entry. A sense with no id is credited to the source.
         """
         counts = Counter(dict.fromkeys((NEW, KNOWN, SENSES, REMOVED, SETTLED), 0))
-        with self.change(f"import {source_name}"), progress("Storing entries") as advance:
+        bar = progress("Storing entries", len(incoming))
+        with self.change(f"import {source_name}"), bar as advance:
             source = next((each for each in self.sources() if each.name == source_name), None)
             licence = source.licence if source else ""
             again = self._change_summary() == f"remove source {source_name}"
             placed: dict[str, str] = {}
             arrived: set[str] = set()
             linking: set[str] = set()
-            for batch in batches(map(checked, incoming)):
+            for batch in batches(incoming):
                 records: dict[str, Record] = {}
-                for entry, home, record in self._homes(batch, arrived, records):
+                for (entry, _, seed, alone), home, record in self._homes(batch, arrived, records):
                     if record is not None and record.retired:
                         counts[REMOVED] += 1
                         continue
                     counts[KNOWN if record else NEW] += home not in arrived
                     arrived.add(home)
                     if home != entry.id and (entry.id or record):
-                        placed[entry.id or imported_id(entry)] = home
-                    records[home] = _joined(record, entry, home, source_name, licence, counts)
+                        placed[entry.id or seed] = home
+                    if record is None and home == alone.entry.id:
+                        records[home] = alone
+                        counts[SENSES] += len(alone.entry.senses)
+                    else:
+                        records[home] = _joined(record, entry, home, source_name, licence, counts)
                     if entry.links:
                         linking.add(home)
                 self._store(self._in_former_order(records) if again else records)
@@ -145,25 +172,26 @@ class ImportedEntries(Records):
         return dict(counts)
 
     def _homes(
-        self, batch: list[Entry], arrived: set[str], written: dict[str, Record]
-    ) -> Iterator[tuple[Entry, str, Record | None]]:
+        self, batch: list[Arrival], arrived: set[str], written: dict[str, Record]
+    ) -> Iterator[tuple[Arrival, str, Record | None]]:
         """Each entry with the id that it belongs under, and the record that is there, if any.
 
         Entries that bring different ids stay apart, however alike they are.
         """
-        names = [(entry.language, identity(entry)) for entry in batch]
-        seeds = [id_of_identity(*name) for name in names]
+        seeds = [arrival.seed for arrival in batch]
         alike = select(entries.c.language, entries.c.identity, entries.c.id).where(
-            entries.c.identity.in_({same for _, same in names})
+            entries.c.identity.in_({arrival.identity for arrival in batch})
         )
         renamed = select(former_names).where(former_names.c.name.in_(seeds))
         with self.database.reading() as connection:
             living = {(language, same): own for language, same, own in connection.execute(alike)}
             former = {name: own for own, name in connection.execute(renamed)}
-        possible = {*seeds, *former.values(), *(entry.id for entry in batch)}
+        possible = {*seeds, *former.values(), *(arrival.entry.id for arrival in batch)}
         moved = self._successors(possible)
         stored = self._records({*possible, *living.values(), *moved.values()})
-        for entry, seed, name in zip(batch, seeds, names, strict=True):
+        for arrival in batch:
+            entry, seed = arrival.entry, arrival.seed
+            name = (entry.language, arrival.identity)
             twin = living.get(name)
             if entry.id and (entry.id in stored or twin in arrived):
                 home = entry.id
@@ -171,7 +199,7 @@ class ImportedEntries(Records):
                 home = twin or former.get(seed) or entry.id or seed
             home = moved.get(home, home)
             living.setdefault(name, home)
-            yield entry, home, written.get(home) or stored.get(home)
+            yield arrival, home, written.get(home) or stored.get(home)
 
     def _authored_homes(self) -> dict[str, str]:
         """The ids of editors' entries, by the ids that an import would give them."""

@@ -9,10 +9,10 @@ from phraseo.arrays import save_arrays
 from phraseo.corpus.counts import PairCounts, count_pairs
 from phraseo.corpus.shard import repeats_in
 from phraseo.errors import InputError
-from phraseo.files import PathLike, checksum, existing, gather
+from phraseo.files import PathLike, checksum, existing, gather, replacing
 from phraseo.lexicon.corpora import source_name
 from phraseo.lexicon.editing import Editing
-from phraseo.lexicon.imported_entries import REMOVED
+from phraseo.lexicon.imported_entries import REMOVED, Arrival, arrivals
 from phraseo.lexicon.sources import Staging
 from phraseo.model.entry import Entry
 from phraseo.model.forms import identity
@@ -98,19 +98,22 @@ class AnnotatedCorpora(Editing):
             if repeated := len(given) - len(new):
                 staging.report.skipped["files that were learned already"] = repeated
             cited = _cited(texts, code, staging.report)
-            staging.on_publish.append(lambda: self._absorb_learned(staging, cited))
+            prepared = arrivals([entry for _, entry in cited], name, staging.licence)
+            staging.on_publish.append(lambda: self._absorb_learned(staging, cited, prepared))
 
         content = f"learned:{checksum(new.values())}:{checksum(development)}:{encoding}"
         return self._import("corpus", name, code, content, fill, licence=licence, replace=replace)
 
-    def _absorb_learned(self, staging: Staging, cited: list[tuple[list[str], Entry]]) -> None:
-        entries = [entry for _, entry in cited]
+    def _absorb_learned(
+        self, staging: Staging, cited: list[tuple[list[str], Entry]], entries: list[Arrival]
+    ) -> None:
         counts = self._absorb(entries, staging.report.name)
         staging.report.skipped[REMOVED] = counts.pop(REMOVED)
         staging.report.read |= {what: count for what, count in counts.items() if count}
         homes = (home for batch in batches(entries) for _, home, _ in self._homes(batch, set(), {}))
         ids = [(lemmas, home) for (lemmas, _), home in zip(cited, homes, strict=True)]
-        (staging.folder / ENTRIES_FILE).write_bytes(json.dumps(ids).encode())
+        with replacing(staging.folder / ENTRIES_FILE) as stream:
+            stream.write(json.dumps(ids).encode())
 
 
 def _store_corpus(staging: Staging, texts: "list[AnnotatedText]", countable: bool) -> None:

@@ -18,7 +18,7 @@ from phraseo.errors import InputError, one_of
 from phraseo.exporters.rdf import SYNTAXES, Description, write_rdf
 from phraseo.files import PathLike
 from phraseo.lexicon.concordance import Concordance
-from phraseo.lexicon.imported_entries import REMOVED, SETTLED
+from phraseo.lexicon.imported_entries import REMOVED, SETTLED, arrivals
 from phraseo.lexicon.search import Search
 from phraseo.lexicon.sources import Staging
 from phraseo.lexicon.store import language_code
@@ -148,12 +148,14 @@ class LinkedData(Search, Concordance):
             if not incoming:
                 skipped = "".join(f" Skipped: {n:,} {what}." for what, n in reading.skipped.items())
                 raise InputError.at(found[0], None, f"it has no multiword OntoLex entry.{skipped}")
-            staging.licence, staging.details = reading.licence, {"cited": reading.cited}
+            staging.licence = staging.licence or reading.licence
+            staging.details = {"cited": reading.cited}
             staging.report.read["entries"] = len(incoming)
             staging.report.skipped |= reading.skipped
+            prepared = arrivals(incoming, source, staging.licence)
 
             def absorb() -> None:
-                counts = self._absorb(incoming, source)
+                counts = self._absorb(prepared, source)
                 staging.report.skipped |= {what: counts.pop(what) for what in (REMOVED, SETTLED)}
                 staging.report.read = staging.report.read | counts
 

@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 from sqlalchemy import Table, delete, func, insert, select, update
 
 from phraseo.lexicon.entries import Entries
-from phraseo.model.forms import lookup_keys
 from phraseo.model.record import Record
 from phraseo.model.text import key
 from phraseo.model.validation import line
@@ -113,7 +112,7 @@ class Records(Entries):
             documents = {}
             for entry_id in batch:
                 record, last = records[entry_id], latest.get(entry_id)
-                document = record.document() if record else None
+                document = record.document if record else None
                 if document != (last.document if last else None):
                     documents[entry_id] = document
             if not documents:
@@ -123,7 +122,7 @@ class Records(Entries):
             rows: dict[Table, list[tuple[Any, ...]]] = defaultdict(list)
             for entry_id, document in documents.items():
                 if record := records[entry_id]:
-                    _add_rows(rows, record, numbers[entry_id], document)
+                    add_rows(rows, record, numbers[entry_id], document)
             self._unindex([entry_id for entry_id in documents if entry_id in latest])
             for table, values in rows.items():
                 self.database.load(table, values)
@@ -167,7 +166,7 @@ class Records(Entries):
             connection.execute(delete(tables.entries).where(tables.entries.c.id.in_(ids)))
 
 
-def _add_rows(
+def add_rows(
     rows: dict[Table, list[tuple[Any, ...]]], record: Record, revision: int, document: str | None
 ) -> None:
     entry, own = record.entry, record.entry.id
@@ -176,7 +175,7 @@ def _add_rows(
         rows[tables.redirects].append((own, record.successor))
     if record.retired:
         return
-    identity, *looser = lookup_keys(entry)
+    identity, *looser = record.keys
     names = (entry.language, entry.form, key(entry.form), identity)
     state = (entry.category, entry.status, entry.root is None, record.edited)
     rows[tables.entries].append((own, revision, *names, *state, document))

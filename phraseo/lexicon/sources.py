@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from datetime import UTC, datetime
 from pathlib import Path
@@ -9,14 +10,17 @@ from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import delete, insert, select, update
 
-from phraseo.errors import ConflictError, NotFoundError, suggestion
+from phraseo.errors import ConflictError, InputError, NotFoundError, PhraseoError, suggestion
+from phraseo.lexicon.seals import Seal, imported_tables
 from phraseo.lexicon.store import Store
 from phraseo.model.source import ImportReport, Source
 from phraseo.schema.sources import sources
-from phraseo.schema.versions import all_tables
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
+
+RESUMABLE_SHARDS = 2
+"""An interrupted import is kept for another try once it has finished this many shards."""
 
 
 @dataclass
@@ -58,7 +62,7 @@ class Sources(Store):
         with self.database.writing():
             source = self.source(name)
             self._withdraw(source)
-        self._clear_leftovers()
+        self._tidy()
         return source
 
     def _withdraw(self, source: Source) -> None:
@@ -92,39 +96,45 @@ class Sources(Store):
             return ImportReport(same.name, kind, same.sizes, unchanged=True)
         self._namesake(name, kind, replace)
         source_id, lock = self._stage(name, identity)
-        staging = Staging(source_id, self._source_folder(source_id), ImportReport(name, kind))
+        folder = self._source_folder(source_id)
+        staging = Staging(source_id, folder, ImportReport(name, kind), version, licence)
         try:
-            staging.folder.mkdir(exist_ok=True)
+            self._delete_rows(source_id)
+            folder.mkdir(exist_ok=True)
             fill(staging)
-            with self.database.writing() as connection:
+            seal = Seal(self.database, source_id, folder)
+            with self.database.writing():
                 if same := self._same_source(identity):
                     staging.report = ImportReport(same.name, kind, same.sizes, unchanged=True)
                 else:
                     if old := self._namesake(name, kind, replace):
                         self._withdraw(old)
-                    connection.execute(
-                        update(sources)
-                        .where(sources.c.id == source_id)
-                        .values(
-                            name=name,
-                            version=version or staging.version,
-                            licence=licence or staging.licence,
-                            imported_at=datetime.now(UTC).isoformat(timespec="seconds"),
-                            sizes=staging.report.read,
-                            details=staging.details,
-                            published=True,
-                        )
-                    )
-                    for step in staging.on_publish:
-                        step()
-        except Exception:  # Ctrl-C is not one: it leaves the finished shards for the next try
-            lock.release()
-            self._clear_leftovers()
+                    self._publish(staging, seal)
+        except (InputError, OSError):  # the files must change, or their space is needed
+            shutil.rmtree(folder, ignore_errors=True)
             raise
         finally:
-            lock.release()
-        self._clear_leftovers()
+            _release(lock)
+            self._tidy()
         return staging.report
+
+    def _publish(self, staging: Staging, seal: Seal) -> None:
+        own = update(sources).where(sources.c.id == staging.id)
+        with self.database.writing() as connection:
+            connection.execute(
+                own.values(
+                    name=staging.report.name,
+                    version=staging.version,
+                    licence=staging.licence,
+                    imported_at=datetime.now(UTC).isoformat(timespec="seconds"),
+                    sizes=staging.report.read,
+                    details=staging.details,
+                    published=True,
+                )
+            )
+            for step in staging.on_publish:
+                step()
+            connection.execute(own.values(details=staging.details | {"sealed": seal.close()}))
 
     def _same_source(self, identity: dict[str, str]) -> Source | None:
         known = self.sources(identity["kind"], language=identity["language"])
@@ -144,13 +154,13 @@ class Sources(Store):
             hidden = select(sources.c.id).filter_by(published=False, imported_at="", **identity)
             for source_id in connection.scalars(hidden).all():
                 if lock := self._claim(source_id):
-                    self._delete_rows(source_id)
                     return source_id, lock
             blank = {"version": "", "licence": "", "imported_at": "", "sizes": {}, "details": {}}
             new = insert(sources).values(name=name, published=False, **identity, **blank)
             source_id = connection.execute(new.returning(sources.c.id)).scalar_one()
             lock = self._claim(source_id)
             assert lock is not None
+            shutil.rmtree(self._source_folder(source_id), ignore_errors=True)
             return source_id, lock
 
     def _claim(self, source_id: int) -> "BaseFileLock | None":
@@ -164,28 +174,61 @@ class Sources(Store):
             return None
         return lock
 
-    def _clear_leftovers(self) -> None:
-        """Delete removed sources and abandoned imports."""
+    def _tidy(self) -> None:
+        """Clear leftovers if that can be done now. It never changes how a command ends."""
+        if not self.database.in_transaction:  # which may yet bring a removed source back
+            with suppress(PhraseoError, OSError):
+                self._clear_leftovers()
+
+    def _clear_leftovers(self, resumable: bool = False) -> list[str]:
+        """Delete removed sources and abandoned imports, and name them."""
         with self.database.reading() as connection:
             hidden = connection.scalars(select(sources.c.id).filter_by(published=False)).all()
+        cleared = []
         for source_id in hidden:
             if not (lock := self._claim(source_id)):
                 continue
             try:
-                if source_id not in {source.id for source in self.sources()}:
+                still = select(sources.c.name).filter_by(id=source_id, published=False)
+                with self.database.reading() as connection:
+                    name = connection.scalar(still)
+                if name is not None and (resumable or source_id not in self._resumable()):
                     shutil.rmtree(self._source_folder(source_id), ignore_errors=True)
                     self._delete_rows(source_id)
                     with self.database.writing() as connection:
                         connection.execute(delete(sources).where(sources.c.id == source_id))
+                    cleared.append(name)
             finally:
-                lock.release()
-            Path(lock.lock_file).unlink(missing_ok=True)
+                _release(lock)
+        return cleared
+
+    def _resumable(self) -> dict[int, str]:
+        """The unfinished imports that are worth keeping, and that nothing has come to replace."""
+        begun = select(sources).filter_by(published=False, imported_at="")
+        with self.database.reading() as connection:
+            rows, published = connection.execute(begun).all(), self.sources()
+        return {
+            row.id: row.name
+            for row in rows
+            if len([*self._source_folder(row.id).glob("*.shard")]) >= RESUMABLE_SHARDS
+            and not any(
+                row.checksum == source.checksum or (row.name == source.name and row.id < source.id)
+                for source in published
+            )
+        }
 
     def _delete_rows(self, source_id: int) -> None:
-        for table in reversed(all_tables().sorted_tables):
-            if "source_id" in table.c:
-                with self.database.writing() as connection:
-                    connection.execute(delete(table).where(table.c.source_id == source_id))
+        for table in imported_tables():
+            with self.database.writing() as connection:
+                gone = connection.execute(delete(table).where(table.c.source_id == source_id))
+            if gone.rowcount:
+                self.database.give_way()
+
+
+def _release(lock: "BaseFileLock") -> None:
+    with suppress(OSError):  # first, so that nobody comes to hold a lock on a deleted file
+        Path(lock.lock_file).unlink()
+    lock.release()
 
 
 _PUBLISHED = (

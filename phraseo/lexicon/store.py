@@ -8,17 +8,19 @@ from collections.abc import Callable, Hashable, Mapping
 from pathlib import Path
 from typing import Any, Self, TypeVar, cast
 
-from sqlalchemy import URL, delete, insert, select
+from sqlalchemy import delete, insert, select
 
 from phraseo.arrays import Array, load_arrays, save_arrays
-from phraseo.errors import InputError, NotFoundError, PhraseoError
+from phraseo.errors import ConflictError, InputError, PhraseoError
 from phraseo.files import PathLike
+from phraseo.progress import announce
+from phraseo.schema import location, versions
 from phraseo.schema.database import Database
-from phraseo.schema.sources import settings
-from phraseo.schema.versions import VERSIONS, migrate, stored_version
+from phraseo.schema.location import SERVER_FILE, SQLITE
+from phraseo.schema.sources import FOLDERS, settings
 
 T = TypeVar("T")
-DATABASE_FILE = "lexicon.sqlite"
+WRITER_FILE = ".writer"
 Stored = tuple[Mapping[str, Array], Mapping[str, Any]]
 
 
@@ -33,39 +35,87 @@ def language_code(text: str) -> str:
 class Store:
     """An open lexicon folder. One object can serve many threads."""
 
-    def __init__(self, folder: PathLike = ".", *, user: str | None = None) -> None:
-        """Open an existing lexicon. `user` is who the history credits; by default, the login."""
+    def __init__(
+        self, folder: PathLike = ".", *, user: str | None = None, password: str | None = None
+    ) -> None:
+        """Open an existing lexicon. One of an older format is backed up, then brought up to date.
+
+        `user` is who the history credits; by default, the login. `password` is for PostgreSQL,
+        in place of PGPASSWORD or ~/.pgpass.
+        """
         self.folder = Path(folder).expanduser().resolve()
-        if not (self.folder / DATABASE_FILE).is_file():
-            raise NotFoundError(
-                f"There is no lexicon in {self.folder}. Make one with 'phraseo init --lang en', "
-                "or name its folder with -L."
-            )
         self.user = user or _login()
-        self.database = Database(URL.create("sqlite", database=str(self.folder / DATABASE_FILE)))
         self._remembered: dict[Hashable, tuple[Hashable, Any]] = {}
         self._remembering = threading.RLock()
-        version = stored_version(self.database)
-        if version not in VERSIONS:
-            raise PhraseoError(f"This lexicon has the newer format {version}. Upgrade Phraseo.")
+        self._connect(password)
         self.language: str = self.setting("language")
 
     @classmethod
-    def create(cls, folder: PathLike, language: str = "en") -> Self:
-        """Make an empty lexicon, and open it."""
+    def create(cls, folder: PathLike, language: str = "en", *, database: str = SQLITE) -> Self:
+        """Make an empty lexicon, and open it. `database` is `sqlite` or a PostgreSQL address."""
+        from phraseo.schema.copying import new_database
+
         code, path = language_code(language), Path(folder).expanduser()
-        if (path / DATABASE_FILE).exists():
+        password = location.password_in(database)
+        if location.holds_lexicon(path):
             raise PhraseoError(f"There is a lexicon in {path} already.")
         path.mkdir(parents=True, exist_ok=True)
-        partial = path / f".{DATABASE_FILE}.partial"
-        partial.unlink(missing_ok=True)
-        database = Database(URL.create("sqlite", database=str(partial)))
-        with database.writing() as connection:
-            migrate(database)
+        with new_database(path, database) as made, made.writing() as connection:
+            versions.migrate(made)
             connection.execute(insert(settings).values(name="language", value=code))
-        database.close()
-        partial.replace(path / DATABASE_FILE)
-        return cls(path)
+        return cls(path, password=password)
+
+    def _connect(self, password: str | None) -> None:
+        url = location.locate(self.folder, password)
+        self.database = Database(url, self.folder / WRITER_FILE, self.user)
+        try:
+            self._format = self._known_format()
+            self._refuse_copied_folder()
+            if self._format != versions.VERSIONS[-1]:
+                self._upgrade()
+        except BaseException:
+            self.database.close()
+            raise
+        self._place = location.locate(self.folder)
+        self.database.before_writing = self._refuse_if_superseded
+
+    def _known_format(self) -> str:
+        version = versions.stored_version(self.database)
+        if version not in versions.VERSIONS:
+            raise PhraseoError(
+                f"This lexicon has format {version}, from a newer Phraseo, and was left as it is. "
+                f"This one reads formats up to {versions.VERSIONS[-1]}. Upgrade Phraseo."
+            )
+        return version
+
+    def _refuse_copied_folder(self) -> None:
+        if self.database.sqlite:
+            return
+        if location.folder_mark(self.folder / SERVER_FILE) not in self.setting(FOLDERS, ()):
+            raise ConflictError(
+                f"{self.database.address} belongs to another folder, and two lexicons cannot share "
+                "a database. For a copy, use 'phraseo backup'. If this is that folder, moved to "
+                "another disk or mounted in another way, run 'phraseo attach'."
+            )
+
+    def _upgrade(self) -> None:
+        from phraseo.schema.copying import safety_copy
+
+        with self.database.writing():
+            old, self._format = self._known_format(), versions.VERSIONS[-1]
+            if old == self._format:
+                return
+            kept = safety_copy(self.database, self.folder, f"format-{old}")
+            versions.migrate(self.database)
+        announce(f"Brought the lexicon to format {self._format}. The old one is in {kept}.")
+
+    def _refuse_if_superseded(self) -> None:
+        moved = location.locate(self.folder) != self._place
+        if moved or versions.stored_version(self.database) != self._format:
+            raise ConflictError(
+                f"The lexicon was {'moved to another database' if moved else 'upgraded'} while "
+                "this program had it open. Nothing was changed; start the program again."
+            )
 
     def close(self) -> None:
         self._remembered.clear()
@@ -118,7 +168,7 @@ class Store:
                 for stale in path.parent.glob(f"{name}.*.arrays"):
                     stale.unlink(missing_ok=True)
                 save_arrays(path, *made)
-            except OSError:  # a full or read-only disk costs time, not the answer
+            except (OSError, InputError):  # a full or read-only disk costs time, not the answer
                 pass
             return made
 

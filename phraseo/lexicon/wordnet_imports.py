@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from sqlalchemy import Table
 
 from phraseo.files import PathLike, existing, stem
+from phraseo.lexicon.imported_entries import arrivals
 from phraseo.lexicon.sources import Staging
 from phraseo.lexicon.word_classes import WordClasses
 from phraseo.lexicon.wordnets import arriving
@@ -116,7 +117,7 @@ class WordnetImports(WordClasses):
                 if not len(index.links(own)[0]):
                     staging.report.notes.append(_NO_RELATIONS)
             if verbs:
-                staging.on_publish.append(self._absorbing(verbs, name, staging.report))
+                staging.on_publish.append(self._absorbing(verbs, staging))
 
         return self._import(
             kind, name, found.language, checksum, fill, licence=licence, replace=replace
@@ -140,7 +141,7 @@ class WordnetImports(WordClasses):
             "lexical gaps": sum(row[4] for row in data.synsets),
             "interlingual ids": sum("%" not in name for _, name in data.keys),
         }
-        staging.version, staging.licence = data.version, data.licence
+        staging.version, staging.licence = data.version, staging.licence or data.licence
         staging.report.read.update({what: count for what, count in counts.items() if count})
         if data.unjoined:
             staging.report.notes.append(
@@ -159,9 +160,12 @@ class WordnetImports(WordClasses):
             ]
         return verbs
 
-    def _absorbing(self, verbs: list[Entry], name: str, report: ImportReport) -> Callable[[], None]:
+    def _absorbing(self, verbs: list[Entry], staging: Staging) -> Callable[[], None]:
+        report = staging.report
+        prepared = arrivals(verbs, report.name, staging.licence)
+
         def absorb() -> None:
-            report.read.update(self._absorb(verbs, name))
+            report.read.update(self._absorb(prepared, report.name))
             if flat := [entry.form for entry in verbs if entry.flat_reason]:
                 report.notes.append(
                     f"Kept flat, with no tree: {len(flat):,}, such as '{flat[0]}'. "

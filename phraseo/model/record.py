@@ -2,12 +2,13 @@
 
 import json
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self
 from uuid import NAMESPACE_URL, uuid5
 
 from phraseo.model.documents import entry_from_json, to_json
 from phraseo.model.entry import Entry, Sense
-from phraseo.model.forms import identity
+from phraseo.model.forms import identity, lookup_keys
 
 _NAMESPACE = uuid5(NAMESPACE_URL, "urn:phraseo:entry")
 _encode = json.JSONEncoder(
@@ -48,13 +49,20 @@ class Record:
     """Whether an editor removed it, or merged it into its `successor`."""
     successor: str = ""
 
+    @cached_property
+    def keys(self) -> list[str]:
+        return lookup_keys(self.entry)
+
+    @cached_property
     def document(self) -> str:
         """Equal content gives equal text: the revision is no part of it."""
         entry = to_json(self.entry)
         entry.pop("revision", None)
         entry.pop("sources", None)
         supplied = {source: sorted(self.supplied[source]) for source in sorted(self.supplied)}
-        return _encode(to_json(self) | {"entry": entry, "supplied": supplied})
+        own = to_json(self)
+        own.pop("keys", None)
+        return _encode(own | {"entry": entry, "supplied": supplied})
 
     @classmethod
     def read(cls, document: str, revision: int) -> Self:

@@ -1,31 +1,55 @@
 """Connections and transactions, alike on SQLite and PostgreSQL."""
 
+import os
+import platform
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from itertools import islice
+from pathlib import Path
 from typing import Any, TypeVar
 
 from sqlalchemy import URL, Connection, Table, create_engine, event, insert
-from sqlalchemy.exc import DatabaseError, IntegrityError, ProgrammingError
+from sqlalchemy.exc import DBAPIError, IntegrityError, OperationalError
 
 from phraseo.errors import ConflictError, PhraseoError
+from phraseo.progress import announce
+from phraseo.schema.location import public_address
 
 T = TypeVar("T")
-WAIT_SECONDS = 30
+WAIT_SECONDS = 60.0
+PATIENCE_SECONDS = 2.0
+"""After this long, a writer says whom it is waiting for."""
+POLL_SECONDS = 0.01
 WRITE_LOCK = 0x70687261  # any number that other programs on the server are unlikely to lock
+LOAD_ROWS = 50_000
 
 
 class Database:
     """A pool of connections. Transactions nest within a thread: the inner one joins the outer."""
 
-    def __init__(self, url: URL) -> None:
+    def __init__(self, url: URL, writer_file: Path | None = None, user: str = "") -> None:
+        """While it writes, `writer_file` names `user` and this process to those who must wait."""
         self.sqlite = url.get_backend_name() == "sqlite"
-        self.engine = create_engine(url, max_overflow=-1)
+        self.address = str(url.database) if self.sqlite else public_address(url)
+        self.before_writing: Callable[[], None] = lambda: None
+        """Called with the write lock held. It raises to refuse the transaction."""
+        self._writer_file, self._user = writer_file, user
         self._current: ContextVar[Connection | None] = ContextVar("connection", default=None)
         if self.sqlite:
+            self.engine = create_engine(url, max_overflow=-1)
             event.listen(self.engine, "connect", _prepare_sqlite)
+        else:
+            usual = {"connect_timeout": "10", "application_name": "phraseo"}
+            url = url.set(query={**usual, **url.query, "client_encoding": "utf8"})
+            self.engine = create_engine(url, max_overflow=-1, pool_pre_ping=True)
+
+    @property
+    def in_transaction(self) -> bool:
+        current = self._current.get()
+        return current is not None and not current.closed
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -45,48 +69,97 @@ class Database:
         if outer is not None and not outer.closed and (outer.info["write"] or not write):
             yield outer
             return
-        try:
-            with self.engine.begin() as connection:
-                connection.info["write"] = write
-                for statement in self._opening(write):
-                    connection.exec_driver_sql(statement)
-                self._current.set(connection)
-                try:
+        with self.explaining(), self.engine.begin() as connection:
+            connection.info["write"] = write
+            self._current.set(connection)
+            try:
+                if write:
+                    with self._write_lock(connection):
+                        self.before_writing()
+                        yield connection
+                else:
+                    snapshot = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
+                    connection.exec_driver_sql("BEGIN" if self.sqlite else snapshot)
                     yield connection
-                finally:
-                    self._current.set(outer)
-        except (IntegrityError, ProgrammingError):
-            raise
-        except DatabaseError as error:
-            if "database is locked" in str(error.orig) or "lock timeout" in str(error.orig):
-                raise ConflictError(
-                    f"Another program has been writing to this lexicon for {WAIT_SECONDS} seconds. "
-                    "Nothing was changed; try again when it has finished."
-                ) from error
-            raise PhraseoError(f"The database failed: {error.orig}") from error
+            finally:
+                self._current.set(outer)
 
-    def _opening(self, write: bool) -> list[str]:
-        if self.sqlite:
-            return ["BEGIN IMMEDIATE" if write else "BEGIN"]
-        if write:
-            return [
-                f"SET LOCAL lock_timeout = '{WAIT_SECONDS}s'",
-                f"SELECT pg_advisory_xact_lock({WRITE_LOCK})",
-            ]
-        return ["SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"]
+    @contextmanager
+    def explaining(self) -> Iterator[None]:
+        """Turn a failure of the database into an error that says what to do."""
+        try:
+            yield
+        except IntegrityError:
+            raise
+        except (DBAPIError, self.engine.dialect.loaded_dbapi.Error) as error:
+            cause = str(getattr(error, "orig", error)).strip().partition("\n")[0].rstrip(".")
+            advice = next((text for sign, text in _ADVICE.items() if sign in cause), "")
+            message = f"The database {self.address} failed: {cause}. {advice}"
+            raise PhraseoError(message.rstrip()) from error
+
+    @contextmanager
+    def _write_lock(self, connection: Connection) -> Iterator[None]:
+        began, said = time.monotonic(), False
+        while not self._try_lock(connection):
+            waited = time.monotonic() - began
+            if waited > WAIT_SECONDS:
+                raise ConflictError(
+                    f"{self._writer()} has been writing to this lexicon for {waited:.0f} seconds. "
+                    "Nothing was changed; try again when it has finished."
+                )
+            if waited > PATIENCE_SECONDS and not said:
+                announce(f"{self._writer()} is writing to this lexicon. Waiting for it.")
+                said = True
+            time.sleep(POLL_SECONDS)
+        if self._writer_file is None:
+            yield
+            return
+        with suppress(OSError):
+            own = f"Process {os.getpid()} of {self._user} on {platform.node()}"
+            self._writer_file.write_text(own, "utf-8", "replace")
+        try:
+            yield
+        finally:
+            with suppress(OSError):
+                self._writer_file.unlink()
+
+    def _try_lock(self, connection: Connection) -> bool:
+        """SQLite's own waiting is deaf to Ctrl-C, and looks too seldom to get between batches."""
+        if not self.sqlite:
+            attempt = f"SELECT pg_try_advisory_xact_lock({WRITE_LOCK}, hashtext(current_schema()))"
+            return connection.exec_driver_sql(attempt).scalar() is not False
+        connection.exec_driver_sql("PRAGMA busy_timeout = 0")
+        try:
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            locked = True
+        except OperationalError as error:
+            if "database is locked" not in str(error.orig):
+                raise
+            locked = False
+        connection.exec_driver_sql(_BUSY_TIMEOUT)
+        return locked
+
+    def _writer(self) -> str:
+        with suppress(OSError):
+            if self._writer_file and (named := self._writer_file.read_text("utf-8", "replace")):
+                return named
+        return "Another program"
+
+    def give_way(self) -> None:
+        """Pause between the transactions of long work, so that a waiting editor gets a turn."""
+        if not self.in_transaction:
+            time.sleep(2 * POLL_SECONDS)
 
     def load(self, table: Table, rows: Iterable[Sequence[Any]]) -> None:
         """Bulk-insert tuples of plain values in column order, a short transaction to each batch."""
-        for batch in batches(rows, 50_000):
+        for batch in batches(rows, LOAD_ROWS):
             with self.writing() as connection:
                 if self.sqlite:
                     connection.exec_driver_sql(str(insert(table).compile(connection)), batch)
-                    continue
-                name = connection.dialect.identifier_preparer.format_table(table)
-                cursor: Any = connection.connection.cursor()
-                with cursor, cursor.copy(f"COPY {name} FROM STDIN") as copy:
-                    for row in batch:
-                        copy.write_row(row)
+                else:
+                    _copy(connection, table, batch)
+            if len(batch) == LOAD_ROWS:
+                self.give_way()
 
     def close(self) -> None:
         self.engine.dispose()
@@ -99,9 +172,36 @@ def batches(items: Iterable[T], size: int = 5000) -> Iterator[list[T]]:
         yield batch
 
 
+def _copy(connection: Connection, table: Table, rows: list[Sequence[Any]]) -> None:
+    name = connection.dialect.identifier_preparer.format_table(table)
+    cursor: Any = connection.connection.cursor()
+    with cursor, cursor.copy(f"COPY {name} FROM STDIN") as copy:
+        for row in rows:
+            copy.write_row(row)
+
+
 def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     connection.isolation_level = None  # `Database` says when transactions begin
-    connection.execute(f"PRAGMA busy_timeout = {WAIT_SECONDS * 1000}")
-    connection.execute("PRAGMA journal_mode = WAL")
+    connection.execute(_BUSY_TIMEOUT)
+    if connection.execute("PRAGMA page_count").fetchone() == (0,):  # opening alters no other file
+        connection.execute("PRAGMA journal_mode = WAL")
+    connection.execute(f"PRAGMA journal_size_limit = {16 << 20}")
     connection.execute("PRAGMA synchronous = FULL")
     connection.execute("PRAGMA foreign_keys = ON")
+
+
+_BUSY_TIMEOUT = "PRAGMA busy_timeout = 30000"
+_FREE_SPACE = "The disk may be full. Free some space and try again; what was saved is safe."
+_RESTORE = "It is damaged. Restore a backup with 'phraseo restore'."
+_ADVICE = {
+    "disk is full": _FREE_SPACE,
+    "disk I/O error": _FREE_SPACE,
+    "No space left": _FREE_SPACE,
+    "malformed": _RESTORE,
+    "not a database": _RESTORE,
+    "alembic_version": "It holds no lexicon. Restore a backup with 'phraseo restore'.",
+    "readonly": "You need the right to write to the lexicon's folder and its files.",
+    "unable to open": "You need the right to write to the lexicon's folder, and free space in it.",
+    "password": "Give the password in PGPASSWORD or ~/.pgpass.",
+    "connection": "Check that the server runs, and that it has this database and user.",
+}

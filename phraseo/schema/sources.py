@@ -11,6 +11,9 @@ settings = Table(
     Column("value", JSON, nullable=False),
 )
 
+FOLDERS = "folders"
+"""The setting that holds the marks of the folders that may use a database on a server."""
+
 # A table whose `source_id` column points here holds imported rows. They are written in short
 # batches while the source is unpublished, so readers must keep to the ids of published sources.
 sources = Table(

@@ -10,6 +10,7 @@ from phraseo.schema.database import Database
 
 VERSIONS = ("0001",)
 """Alembic's revisions, oldest first. Listed here so that opening a lexicon needs no Alembic."""
+SCRIPTS = Path(__file__).with_name("migrations")
 
 TABLE_MODULES = ("sources", "entries", "wordnets", "annotations", "scores", "search", "accounts")
 
@@ -25,14 +26,13 @@ def stored_version(database: Database) -> str:
         return str(connection.scalar(text("SELECT version_num FROM alembic_version")))
 
 
-def migrate(database: Database) -> None:
-    """Bring an empty or older database to the current version, in one transaction."""
+def migrate(database: Database, version: str | None = None) -> None:
+    """Bring an empty or older database to a version, by default the newest, in one transaction."""
     from alembic import command
     from alembic.config import Config
 
     config = Config()
-    scripts = Path(__file__).with_name("migrations")
-    config.set_main_option("script_location", str(scripts).replace("%", "%%"))
+    config.set_main_option("script_location", str(SCRIPTS).replace("%", "%%"))
     with database.writing() as connection:
         config.attributes["connection"] = connection
-        command.upgrade(config, VERSIONS[-1])
+        command.upgrade(config, version or VERSIONS[-1])

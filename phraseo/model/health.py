@@ -1,0 +1,43 @@
+"""What `info` and `check` say of a lexicon."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from phraseo.model.profile import Contradiction
+from phraseo.model.source import Source
+
+
+@dataclass(frozen=True)
+class Overview:
+    folder: Path
+    language: str
+    database: str
+    """`sqlite`, or the server's address without its password."""
+    format: str
+    entries: dict[str, int]
+    """By status."""
+    sources: list[Source]
+    source_bytes: dict[str, int]
+    """The size of each source's files, by name. One that lies wholly in the database has none."""
+    database_bytes: int
+    derived_bytes: int
+    backup_bytes: int
+    unfinished: list[str]
+    """Imports that are under way, or that will resume when they are run again."""
+
+
+@dataclass(frozen=True)
+class Damage:
+    part: str
+    fault: str
+    remedy: str
+
+
+@dataclass(frozen=True)
+class Health:
+    damage: list[Damage]
+    """What is wrong and could not be put right."""
+    repairs: list[str]
+    unfinished: list[str]
+    contradictions: list[Contradiction]
+    """Stated constraints that the corpus speaks against: findings for an editor, not damage."""
