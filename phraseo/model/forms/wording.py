@@ -137,7 +137,8 @@ def _fused(first: Component, words: list[str], rules: Language) -> str:
             return clitic_stem(host, rules) + typed.removeprefix(stem)
     if len(rest) == 1 and rest[0] in rules.genitive_endings:
         return host + rest[0]
-    return next((short for short, long in rules.contractions.items() if long == key(apart)), apart)
+    fused = (short for short, long in rules.contractions.items() if long == key(apart))
+    return next((short for short in fused if not short.startswith("-")), apart)
 
 
 def clitic_stem(verb: str, rules: Language) -> str:
