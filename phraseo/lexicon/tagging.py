@@ -2,12 +2,13 @@
 
 import re
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, TypeVar
 
+import numpy as np
 from sqlalchemy import select
 
 from phraseo.arrays import load_arrays
@@ -52,7 +53,7 @@ class Tagging(AnnotatedCorpora, Spaces, Wordnets):
         licence: str = "",
         replace: bool = False,
     ) -> Learning:
-        """Make entries of the expressions in .cupt files, and fit the tagger to all that is learned.
+        """Make entries of the expressions in .cupt files, and fit the tagger to all annotation.
 
         The threshold is chosen on `dev`, or else by cross-validation.
         """
@@ -221,16 +222,23 @@ class Tagging(AnnotatedCorpora, Spaces, Wordnets):
         return Model.read(*self._derived(f"tagger-{code}", inputs, fit))
 
     def _tagging_classes(self, code: str) -> "Table":
-        from phraseo.usage.tagging.knowledge import NOUN_CLASSES, class_table
+        from phraseo.usage.tagging.knowledge import WORDNET_CLASSES, class_table
 
-        rules = language_file(code)
-        kinds = [
-            [lemma for lemma in self._lemmas_under(name, code, "NOUN") if " " not in lemma]
-            for name in NOUN_CLASSES
-        ]
-        parts = self._wordnet_parts_of_speech(chain.from_iterable(kinds), code)
+        index, rules = self._synset_index(), language_file(code)
+        classes: list[Mapping[str, float]] = []
+        for upos, names in WORDNET_CLASSES:
+            tops = np.concatenate([self._meanings(name, code, upos)[:1] for name in names])
+            under = index.equivalents(index.below(tops))[1]
+            words = np.unique(index.word[index.members(under, code)[1]])
+            owners, senses = index.senses(words, upos)
+            weights = 1 / (1 + np.arange(len(owners)) - owners.searchsorted(owners))
+            inside = np.bincount(owners, weights * np.isin(index.synset[senses], under), len(words))
+            shares = inside / np.maximum(np.bincount(owners, weights, len(words)), 1)
+            classes.append(dict(zip(index.words.take(words), shares.tolist(), strict=True)))
+        parts = self._wordnet_parts_of_speech(chain.from_iterable(classes[:2]), code)
         verbs = [lemma for lemma, senses in parts.items() if "VERB" in senses]
-        return class_table([*kinds, verbs, rules.light_verbs, rules.action_nouns])
+        listed = (verbs, rules.action_nouns, rules.light_verbs)
+        return class_table([*classes, *(dict.fromkeys(each, 1.0) for each in listed)])
 
 
 def _tagged(

@@ -1,4 +1,4 @@
-"""The groups of words that may be expressions: seen ones, listed ones, and those of known shapes."""
+"""The groups of words that may be expressions: seen, listed, or of a known shape."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

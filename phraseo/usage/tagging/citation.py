@@ -1,5 +1,6 @@
 """An annotated expression as an entry: its commonest tree, in the form that a dictionary cites."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -11,7 +12,7 @@ from phraseo.corpus.observation import possessors
 from phraseo.corpus.roles import UPOS, Role
 from phraseo.corpus.traits import Trait
 from phraseo.model.entry import CATEGORIES, Component, Entry
-from phraseo.model.forms import identity_of
+from phraseo.model.forms.wording import clitic_stem, fitting_article
 from phraseo.model.language import Language, feature_text, feature_values
 from phraseo.model.text import key
 from phraseo.usage.tagging.seen import Occurrence
@@ -42,10 +43,10 @@ def entry_of(uses: Sequence[Occurrence], rules: Language) -> Entry:
         for word, (parent, skipping) in zip(words, parents, strict=True)
         if parent >= 0 and skipping and word.part.relation == "case"
     ]
-    ordered = []
+    ordered: list[_Word] = []
     for word in _cited_order(words, root, rules):
         bare = word.part.upos == "NOUN" and not any(
-            other.head is word and other.part.upos == "DET" for other in words
+            other.head is word and other.part.upos in ("DET", "PRON", "NUM") for other in words
         )
         if bare and (determiner := _usual_determiner(word, uses, category, rules)):
             modifiers = [o for o in ordered if o.head is word and o.part.relation != "case"]
@@ -60,6 +61,7 @@ def entry_of(uses: Sequence[Occurrence], rules: Language) -> Entry:
     ]
     parts = _contracted(parts, rules)
     form = " ".join(part.form for part in parts if part.form)
+    form = form if "'" in rules.genitive_endings else re.sub(r"(\w['’]) ", r"\1", form)
     known = category if category in CATEGORIES else None
     note = "" if known else f"Annotated as {category}."
     return Entry(
@@ -114,10 +116,18 @@ def _open_slot(preposition: _Word) -> _Word:
 
 
 def _cited_order(words: list[_Word], root: _Word, rules: Language) -> list[_Word]:
-    """A language with no file keeps the attested order, and so does a clause with its subject."""
+    """A clause keeps its order. With no language file, only a fronted object is put back."""
     others = [word for word in words if word is not root]
-    if not rules.name or root.part.upos != "VERB" or any(w.part.relation == "nsubj" for w in words):
+    relations = {word.part.relation for word in others if word.part.upos != "PRON"}
+    if root.part.upos != "VERB" or any(word.part.relation == "nsubj" for word in others):
         return words
+    if not rules.name:
+        if "obj" not in relations or rules.verb_last:
+            return words
+        at = next(
+            i for i, word in enumerate(words) if word.part.upos not in ("PRON", "PART", "ADV")
+        )
+        return [*others[:at], root, *others[at:]]
     negation = [word for word in others if word.part.lemma in rules.negative_words]
     negation = [word for word in negation if word.position < root.position]
     rest = [word for word in others if word not in negation]
@@ -140,7 +150,7 @@ def _usual_determiner(
             votes[replace(possessive, slot="self")] += 1
         elif same:
             part = _word(use, article, category, rules).part if article >= 0 else None
-            votes[part and _as_article(part, rules)] += 1
+            votes[part and _as_article(part, noun.part, rules)] += 1
     ((usual, count),) = votes.most_common(1)
     return _Word(usual, noun) if usual and 2 * count > votes.total() else None
 
@@ -151,10 +161,14 @@ def _possessive(rules: Language) -> str:
     return next((form for form in forms if form.endswith(tuple(rules.genitive_endings))), "")
 
 
-def _as_article(part: Component, rules: Language) -> Component | None:
+def _as_article(part: Component, noun: Component, rules: Language) -> Component | None:
     for definite, forms in (("Def", rules.definite_articles), ("Ind", rules.indefinite_articles)):
         if key(part.form) in forms or part.feature("Definite") == definite:
-            return replace(part, features=f"Definite={definite}|PronType=Art")
+            wanted = feature_values(noun.features) | {"Definite": definite}
+            form = fitting_article(wanted, noun.form, rules) if rules.article_before else None
+            return replace(
+                part, form=form or part.form, features=f"Definite={definite}|PronType=Art"
+            )
     return None
 
 
@@ -167,9 +181,8 @@ def _contracted(parts: list[Component], rules: Language) -> list[Component]:
         apart = f"{host.form} {following.form}"
         spellings = [short for short, long in rules.contractions.items() if long == key(apart)]
         if host.relation == "root" and following.form in rules.clitics:
-            joined = (host.form[:-cut] + following.form for cut in (2, 1))
-            same = identity_of(apart, rules.code)
-            spellings = [each for each in joined if identity_of(each, rules.code) == same]
+            stem = clitic_stem(host.form, rules)
+            spellings = [stem + following.form] if stem != host.form else []
         elif host.upos != "ADP":
             continue
         if spellings:

@@ -13,7 +13,7 @@ from phraseo.usage.tagging.features import Features
 from phraseo.usage.tagging.forest import Forest
 from phraseo.usage.tagging.knowledge import Table
 
-HOPELESS = -4.0
+HOPELESS = -3.3
 """The log-odds below which a candidate is dropped."""
 
 
@@ -33,7 +33,7 @@ class Classifier:
 
 
 def logistic(scores: Array) -> Array:
-    return (1 + np.tanh(scores / 2)) / 2
+    return np.asarray((1 + np.tanh(scores / 2)) / 2)
 
 
 def is_seen(counts: Array) -> Array:

@@ -9,12 +9,13 @@ from phraseo.corpus.family import Family
 from phraseo.corpus.links import link_between
 from phraseo.corpus.roles import NOUNS, TAG, VERBS, Role, among, bits
 from phraseo.usage.tagging.candidates import Candidates
-from phraseo.usage.tagging.knowledge import CLASS_COUNT, Knowledge
+from phraseo.usage.tagging.knowledge import WORDNET_CLASSES, Knowledge
 from phraseo.usage.tagging.listing import Listing
 from phraseo.usage.tagging.words import Words, hashed, mixed, summed
 
 _GAP_STEPS = np.array([1, 2, 3, 4, 6, 10])
 _CONTENT = NOUNS | bits(TAG["ADJ"])
+_OBJECTS = (Role.OBJECT, Role.PASSIVE_SUBJECT)
 _FRAME = (Role.OBJECT, Role.CLAUSE, Role.PREDICATE, Role.PARTICLE, Role.EXPLETIVE)
 _HEAD_ROLES = (*_FRAME, Role.SUBJECT, Role.OBLIQUE)
 _MARKERS = (Role.DETERMINER, Role.CASE, Role.POSSESSOR)
@@ -115,12 +116,13 @@ def describe(text: Words, found: Candidates, listing: Listing, knowledge: Knowle
     beginnings = text.affixes(head, slice(2), slice(3), slice(4))
     compared = (view.path, view.order, view.between, view.forms, modifiers, frame, view.before)
     uses = [expression, *(mixed(expression, each) for each in compared)]
+    listed = found.listed_as
     kinds = [shape, mixed(verb, shape), mixed(view.rest, shape), mixed(verb, tag), mixed(word, tag)]
     kinds += [verb, mixed(endings[1], shape), mixed(verb, case, modifiers, shape), view.path]
     kinds += [mixed(beginnings[1], shape), mixed(beginnings[2], shape), mixed(endings[3], tag)]
-    listed = found.listed_as
     sources = np.append(listing.lists, np.uint64(0))[found.entry]
     category = np.append(listing.category_hashes, np.uint64(0))[found.entry]
+    kinds += [mixed(shape, listed, sources)]
     marks = [shape, view.path, view.gap, view.loose, view.size, view.order, view.between]
     marks += [text.relation[dependent], text.relation[head], text.tag[head], listed, sources]
     marks += [mixed(category, listed), mixed(view.gap, view.loose), expression, view.separated]
@@ -133,16 +135,20 @@ def describe(text: Words, found: Candidates, listing: Listing, knowledge: Knowle
             *(*endings[:3], *beginnings, *of_head, *of_dependent),
         )
     ]
-    classes = [
-        knowledge.classes[each][:, None] >> np.arange(CLASS_COUNT) & 1 for each in (verb, word)
-    ]
-    nominal = among(text.shard.tags(dependent), NOUNS)[:, None]
-    amounts = [classes[0][:, -2:-1] * nominal, classes[1] * nominal]
-    amounts += [classes[1] * amounts[0], np.log1p(knowledge.variants[expression])]
+    nominal = among(text.shard.tags(dependent), NOUNS)
+    of_verb, of_noun = knowledge.classes[verb], knowledge.classes[word] * nominal[:, None]
+    of_noun[:, -2] = np.maximum(of_noun[:, -2], nominal * text.names_action(dependent))
+    light = of_verb[:, -1] * np.isin(text.shard.roles(dependent), _OBJECTS) * (view.size == 2)
+    amounts = [light * nominal, of_verb[:, len(WORDNET_CLASSES) - 1] * ~nominal, of_noun[:, :-1]]
+    amounts += [of_noun[:, :-1] * light[:, None], np.log1p(knowledge.variants[expression])]
     amounts += [np.log1p(np.append(listing.senses, 0)[found.entry]) / 2, found.shaped]
+    amounts += [listed > 0, listed == 3, view.gap / 3, view.loose, *of_head, *of_dependent]
+    amounts += [text.shard.roles(dependent) == Role.PARTICLE, nominal]
     amounts += [knowledge.association(text, head, dependent) * (view.size == 2)[:, None]]
     return Features(
-        *(_salted(columns, salt) for salt, columns in enumerate((uses, kinds, marks))),
+        _salted(uses, 0),
+        _salted(kinds, 1),
+        _salted(marks, 2),
         np.column_stack(amounts).astype(np.float32),
         (view.loose == 0) | (view.gap <= (0 if text.shard.parsed else 2)),
     )

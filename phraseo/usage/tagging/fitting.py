@@ -64,7 +64,7 @@ def count_examples(examples: Examples) -> tuple[Table, Array]:
 def fit_classifier(
     examples: Examples, counts: Array, advance: Callable[[float], None]
 ) -> tuple[Classifier, Array] | None:
-    """The classifier, and each example's probability by cross-validation. None if none stands out."""
+    """The classifier and the cross-validated probabilities; None if too few stand out."""
     numbers, seen = measured(examples.features, counts), is_seen(counts)
     annotated, fold, width = examples.annotated, examples.part % FOLDS, numbers.shape[1]
     marks, marked = _indicators(examples.features.marks)

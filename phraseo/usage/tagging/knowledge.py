@@ -1,4 +1,4 @@
-"""What the lexicon knows of words and pairs apart from annotation: classes, variants, association."""
+"""What the lexicon knows apart from annotation: classes, variants, association."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -14,10 +14,14 @@ from phraseo.model import patterns
 from phraseo.usage.tagging.seen import Seen
 from phraseo.usage.tagging.words import Words, hashed, lemma_set
 
-NOUN_CLASSES = ("act", "event", "state", "communication", "cognition", "attribute")
-"""The parts of a wordnet that hold the nouns of light verb constructions."""
-CLASS_COUNT = len(NOUN_CLASSES) + 3
-"""With nouns that are also verbs, the language's light verbs, and its nouns of action."""
+WORDNET_CLASSES = (
+    ("NOUN", ("human action", "happening")),
+    ("NOUN", ("abstract entity",)),
+    ("NOUN", ("cognition", "feeling", "attribute")),
+    ("NOUN", ("physical entity",)),
+    ("VERB", ("locomote", "displace")),
+)
+"""The nouns of light verb constructions, those that are not, and the verbs of literal particles."""
 _RELATIONS = {
     Role.CASE: patterns.VERB_PREPOSITION,
     Role.PARTICLE: patterns.VERB_PARTICLE,
@@ -50,7 +54,8 @@ class Table:
 @dataclass(frozen=True)
 class Knowledge:
     classes: Table
-    """For a lemma, a bit for each class that it is in."""
+    """For a lemma, its share in each class: `WORDNET_CLASSES`, nouns that are also verbs, and the
+    language's nouns of action and light verbs."""
     variants: Table
     """For a multiset of lemmas, how many seen expressions are one substitution away."""
     counts: Sequence[PairCounts]
@@ -82,15 +87,17 @@ class Knowledge:
         return columns
 
 
-def class_table(classes: Sequence[Iterable[str]]) -> Table:
-    members: Counter[int] = Counter()
-    for bit, lemmas in enumerate(classes):
-        members.update(dict.fromkeys(hashed(lemmas).tolist(), 1 << bit))
-    return Table.of(members)
+def class_table(classes: Sequence[Mapping[str, float]]) -> Table:
+    hashes = [hashed(members) for members in classes]
+    keys = np.unique(np.concatenate(hashes))
+    values = np.zeros((len(keys), len(classes)), np.float32)
+    for column, members, own in zip(values.T, classes, hashes, strict=True):
+        column[keys.searchsorted(own)] = list(members.values())
+    return Table(keys, values)
 
 
 def variant_table(seen: Sequence[Seen], neighbours: Neighbours) -> Table:
-    """Seen2Unseen's variants: each seen expression with a near word in the place of one of its own."""
+    """Seen2Unseen's variants: each seen expression with a near word in one of its places."""
     variants: Counter[int] = Counter()
     for upos in ("VERB", "NOUN", "ADJ"):
         places = [(each, i) for each in seen for i, tag in enumerate(each.tags) if tag == upos]

@@ -8,7 +8,8 @@ import numpy as np
 from phraseo.arrays import Array
 from phraseo.corpus.facets import Facets
 from phraseo.corpus.family import Family
-from phraseo.corpus.matcher import Level, Matches, displaced, match, typed_fit
+from phraseo.corpus.levels import Level
+from phraseo.corpus.matcher import Matches, displaced, match, typed_fit
 from phraseo.corpus.pairs import reflexives
 from phraseo.corpus.roles import TAG, VERBS, Role, Via, among
 from phraseo.corpus.templates import Batch, Need, template_of
@@ -18,6 +19,8 @@ from phraseo.usage.tagging.words import Words, hashed, stacked
 
 PLAIN_CATEGORY = "VID"
 """For an entry that has none, since .cupt needs one."""
+VERSATILE = 8
+"""A verb that heads more entries than this goes freely with any preposition, adverb or pronoun."""
 _ARTICLES = [code("determiner", kind) for kind in ("definite", "indefinite")]
 
 
@@ -62,6 +65,19 @@ class Listing:
         self._verbal = np.array([*map(_is_verbal, entries)], bool)
         templates = [template_of(entry, lemmas_of) for entry in entries]
         self.batch = Batch(templates, (~self.barred).tolist())
+        approved = np.array([each.status == "approved" for each in entries], bool)
+        heads = self.batch.names[np.arange(len(entries)), self.batch.head]
+        unchecked = self.imported & ~approved
+        self._versatile = unchecked & (np.bincount(heads)[heads] > VERSATILE)
+        self.trusted &= ~(unchecked & self._slight())
+
+    def _slight(self) -> Array:
+        """Entries whose words are mostly no expression: *know someone*, *go to*, *do it*."""
+        batch = self.batch
+        lone = (batch.sizes == 1) & np.array([len(e.components) > 1 for e in self.entries], bool)
+        short = (batch.sizes == 2) & (batch.content.sum(axis=1) < 2)
+        marked = np.char.startswith(self.categories, "VPC") | (self.categories == "IRV")
+        return ~marked & (lone | (short & self._versatile))  # type: ignore[no-any-return]
 
     def uses(self, words: Words) -> ListedUses:
         if not self.entries or (matches := match(words.shard, self.batch)) is None:
@@ -90,7 +106,7 @@ class Listing:
         """An idiom as it is typed, a particle that is one, and a preposition by its verb."""
         shard, batch, entry = matches.shard, self.batch, matches.template
         category, words = self.categories[entry], matches.words
-        typed = typed_fit(matches, batch) == 2 * (batch.determiners[entry] >= 0).sum(axis=1)
+        typed = typed_fit(matches, batch) >= 2 * (batch.determiners[entry] >= 0).sum(axis=1)
         typed |= self._bare[entry]
         free = np.char.startswith(category, "LVC") | (category == "collocation")
         usual = free | (typed & (matches.via != Via.COORDINATION)) | (batch.sizes[entry] > 2)
@@ -99,7 +115,8 @@ class Listing:
         beside = (words == matches.head[:, None] + 1).any(axis=1)
         case = ((shard.roles(words) == Role.CASE) & (words >= 0)).any(axis=1)
         phrasal = np.char.startswith(category, "VPC") & (batch.sizes[entry] > 1)
-        usual &= np.where(phrasal, particle | (beside & ~case), ~short | particle | beside)
+        adverb = beside & ~case & ~self._versatile[entry]
+        usual &= np.where(phrasal, particle | adverb, ~short | particle | beside)
         tags = shard.tags(matches.head)
         verbal = self._verbal[entry]
         usual &= ~verbal | among(tags, VERBS) | (tags == TAG["X"]) | (matches.level > Level.TREE)

@@ -89,7 +89,7 @@ class Seen:
                 needs |= Need.THROUGH_SLOT
             lemmas = frozenset(reflexives if lemma == SELF else [lemma])
             parent = root if parent < 0 and index != root else parent
-            nodes.append(Node(index, lemma, lemmas, parent, needs=needs))
+            nodes.append(Node(index, lemma, lemmas, parent=parent, needs=needs))
         return Template(tuple(nodes), root, root, root)
 
 

@@ -11,7 +11,7 @@ from phraseo.usage.tagging.words import Words, hashed, mixed
 
 Shape = tuple[tuple[int, int], ...]
 """For each node, its parent and the hash of its edge; the first has -1 and the hash of its tag."""
-MAX_NODES = 3
+MAX_NODES = 4
 MAX_REACH = 30
 MAX_SIBLINGS = 4
 """So many dependents of one kind are tried for each word."""
@@ -19,7 +19,7 @@ MAX_SHAPES = 60
 
 
 def _edges(words: Words) -> Iterator[tuple[Array, Array, Array]]:
-    """Heads, dependents and hashes: of dependencies, of links, of steps over a word, of neighbours."""
+    """Heads, dependents and hashes: of dependencies, links, steps over a word, and neighbours."""
     shard = words.shard
 
     def edges(heads: Array, dependents: Array, labels: Array) -> tuple[Array, Array, Array]:

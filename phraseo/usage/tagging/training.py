@@ -1,4 +1,4 @@
-"""From annotated text to a model: its expressions, their shapes, the classifier and its settings."""
+"""From annotated text to a model: expressions, shapes, the classifier and its settings."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -25,11 +25,14 @@ from phraseo.usage.tagging.seen import (
     seen_as,
 )
 from phraseo.usage.tagging.shapes import productive, shapes_of
-from phraseo.usage.tagging.words import Words, lemma_set, padded, places, stacked
+from phraseo.usage.tagging.words import Words, lemma_set, padded, places, stacked, summed
 
 ENOUGH = 15
 """The classifier judges a kind of candidate only if it has so many annotated examples of it."""
 THRESHOLDS = np.arange(10, 61, 2) / 100
+CAUTION = 0.9
+"""The best threshold for calibrated probabilities is half the best F. New text is less like the
+training text than its own folds are, so the threshold is set a little lower."""
 THRESHOLD_BLUR = 0.05
 """F is averaged over thresholds about this near, since its exact peak is chance."""
 
@@ -65,6 +68,8 @@ def train(
         probabilities = model.judge(examples.features, examples.words)
     total = sum(len(text.markup.expressions) for text in development or texts)
     threshold, f = _best_threshold(probabilities, examples.annotated, total)
+    if not development:
+        threshold = max(round(CAUTION * f / 2, 2), float(THRESHOLDS[0]))
     return replace(model, settings=replace(settings, threshold=threshold, f=f))
 
 
@@ -98,7 +103,7 @@ def _examples(
     for text in texts:
         words, marked = Words(text.shard, model.reflexives), text.markup.expressions
         found = find_candidates(words, model.batch, model.shapes, listing, listing.uses(words))
-        found = found[(text.markup.judged[found.words] | (found.words < 0)).all(axis=1)]
+        found = found[summed(found.words, ~text.markup.judged[found.words]) == 0]
         category = np.zeros(len(found) + 1, int)
         at = locate(found.place, places(padded([each.words[: MAX_WORDS * 2] for each in marked])))
         category[at] = [numbers.get(each.category, 1) for each in marked]

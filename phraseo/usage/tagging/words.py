@@ -132,7 +132,7 @@ class Words:
     def tag(self) -> Array:
         features = map(feature_values, self.shard.strings("features").tolist())
         own = self._by_type("features", (each.get(OWN_TAG, "") for each in features))
-        return hashed(UPOS)[self.shard.tags()] + own  # type: ignore[no-any-return]
+        return hashed(UPOS)[self.shard.tags()] + own
 
     @cached_property
     def relation(self) -> Array:
@@ -178,5 +178,11 @@ class Words:
         names = [self.lemma_names[index] for index in distinct.tolist()]
         return [hashed(name[cut] for name in names)[inverse] for cut in cuts]
 
+    def names_action(self, positions: Array) -> Array:
+        """Whether each lemma ends as the language's nouns of action do."""
+        endings = tuple(language(self.shard.language).action_noun_endings)
+        ending = np.array([name.endswith(endings) for name in self.lemma_names], bool)
+        return ending.take(self.shard.lemma[positions])
+
     def _by_type(self, column: str, names: Iterable[str]) -> Array:
-        return hashed(names)[self.shard.arrays[f"type.{column}"]][self.shard.types]  # type: ignore[no-any-return]
+        return hashed(names)[self.shard.arrays[f"type.{column}"]][self.shard.types]
