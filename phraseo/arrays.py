@@ -5,6 +5,7 @@ import mmap
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -72,9 +73,12 @@ class Strings:
     def find_all(self, strings: Sequence[str]) -> Array:
         if len(strings) * 32 < len(self) or not strings:
             return np.array([self.find(string) for string in strings], np.int64)
-        if len(self._found) < len(self):  # decoding all once costs less than so many searches
-            self._found = dict(zip(self.tolist(), range(len(self)), strict=True))
-        return np.array([self._found.get(s) or self.find(s) for s in strings], np.int64)
+        indexes = self._indexes  # decoding all once costs less than so many searches
+        return np.array([indexes.get(string, -1) for string in strings], np.int64)
+
+    @cached_property
+    def _indexes(self) -> dict[str, int]:
+        return dict(zip(self.tolist(), range(len(self)), strict=True))
 
 
 def save_arrays(path: Path, arrays: Mapping[str, Array], about: Mapping[str, Any]) -> None:
