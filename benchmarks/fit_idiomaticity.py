@@ -20,17 +20,20 @@ import numpy as np
 from phraseo import Lexicon
 from phraseo.lexicon.fixedness import frequent_pairs
 from phraseo.lexicon.idiomaticity import family_of
-from phraseo.lexicon.survey import SIGNALS, pair_names
+from phraseo.lexicon.survey import NOMINAL, SIGNALS, pair_names
 from phraseo.measures.idiomaticity import fitted_weights, z_scores
 from phraseo.model.candidates import DISCOVERED
-from phraseo.model.patterns import RELATIONS
+from phraseo.model.patterns import RELATIONS, VERB_PARTICLE
 from phraseo.model.shapes import shape_of
 
 HERE = Path(__file__).parent
-STRENGTH = 20.0
+PRIOR_WEIGHT, STRENGTH = 0.2, 10.0
+"""Before any example, every signal speaks a little for an idiom."""
+LISTED_IMPORTANCE = 0.15
+"""Beside labelled pairs, listed ones count little: many are literal in most of their uses."""
 PRIOR_ODDS = {
     "verb-noun": 2 / 3,
-    "verb-particle": 1,
+    "verb-particle": 3,
     "verb-reflexive": 1 / 2,
     "adjective-noun": 1 / 4,
     "other": 1 / 2,
@@ -103,13 +106,15 @@ def main():
         contrasts.append((labels == "idiom", literal if literal.any() else contrasts[0][1]))
         for positive, negative in contrasts if relation in DISCOVERED else ():
             importance = matched(positive & free, negative & free, counts.frequency(*indexes))
+            if relation in NOMINAL and positive is contrasts[0][0]:
+                importance *= LISTED_IMPORTANCE
             rows = z_scores(signals, scales[relation]), positive * 1.0, importance
             examples[family_of(relation)].append(rows)
-            examples["other"].append(rows)
-    weights = {}
+            examples["other"] += [rows] * (relation != VERB_PARTICLE)
+    weights, prior = {}, np.array([*[PRIOR_WEIGHT] * len(SIGNALS), 0])
     for family, odds in PRIOR_ODDS.items():
         columns = map(np.concatenate, zip(*examples[family], strict=True))
-        weights[family] = fitted_weights(*columns, np.zeros(len(SIGNALS) + 1), STRENGTH)
+        weights[family] = fitted_weights(*columns, prior, STRENGTH)
         weights[family][-1] += np.log(odds)
         print(
             family,

@@ -68,5 +68,9 @@ def score(
         empty="There is nothing to score.",
     )
     if format is Format.table:
-        for each in [each for each in scores if each.reason][:10]:
-            tell(f"{each.expression}: {each.reason}")
+        lacking: dict[str, list[str]] = {}
+        for each in scores:
+            lacking.setdefault(each.reason or "", []).append(each.expression)
+        for reason, (first, *others) in lacking.items():
+            if reason:
+                tell(f"{first}{f' and {len(others):,} more' if others else ''}: {reason}")

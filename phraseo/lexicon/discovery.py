@@ -12,7 +12,7 @@ from phraseo.arrays import Array
 from phraseo.corpus.habits import COLUMNS
 from phraseo.errors import InputError, NotFoundError, one_of
 from phraseo.lexicon.fixedness import NEAR_WORDS, contingency, frequent_pairs
-from phraseo.lexicon.idiomaticity import Idiomaticity, family_of, reasons, z_scores
+from phraseo.lexicon.idiomaticity import Idiomaticity, built_in_scale, family_of, reasons
 from phraseo.lexicon.scoring import NO_EVIDENCE
 from phraseo.lexicon.survey import Observed, Pair, main_lemmas, main_words, pair_names
 from phraseo.lexicon.wordings import Worded, Wordings
@@ -51,6 +51,7 @@ class Ranked:
     units: list[Pair]
     lexical: Array
     scores: Array
+    witnesses: Array
     weights: Array
     values: Array
     kinds: list[str | None]
@@ -160,16 +161,15 @@ class Discovery(Idiomaticity, Wordings):
         table, unknown = contingency(counts, heads, dependents), np.full(len(rows), np.nan)
         seen = counts.patterns(heads, dependents, len(survey.arrays["patterns"]))
         words, habits = main_words(relation, heads, dependents), np.zeros((len(rows), COLUMNS))
-        rare = survey.signals(Observed(npmi(table), unknown, unknown, seen, words, habits))
-        signals = np.where(rows[:, None] < 0, rare, survey.take("signals", rows))
-        scores, lexical = (
-            z_scores(signals, survey, relation, table.pair),
-            survey.take("lexical", rows),
-        )
+        rare = Observed(table.pair, npmi(table), unknown, unknown, seen, words, habits)
+        scores, witnesses = survey.weighable(rows, rare, built_in_scale(relation))
+        lexical = survey.take("lexical", rows)
         weights = np.array(self._weights(language)[family_of(relation)])
-        values = idiomaticity(scores, weights)
+        values = idiomaticity(scores, weights, witnesses)
         kinds = self._kinds(language, relation, units, values, table.pair)
-        return Ranked(relation, heads, dependents, units, lexical, scores, weights, values, kinds)
+        return Ranked(
+            relation, heads, dependents, units, lexical, scores, witnesses, weights, values, kinds
+        )
 
     def _discovered(
         self,
@@ -221,7 +221,9 @@ class Discovery(Idiomaticity, Wordings):
                     expression=worded.entry.form,
                     idiomaticity=float(ranked.values[row]),
                     kind=kind,
-                    reasons=reasons(ranked.scores[row], ranked.weights, kind, uses),
+                    reasons=reasons(
+                        ranked.scores[row], ranked.weights, kind, uses, ranked.witnesses[row]
+                    ),
                     relation=relation,
                     pair=" + ".join(unit),
                     pair_frequency=uses,

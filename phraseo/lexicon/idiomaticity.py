@@ -11,18 +11,28 @@ from typing import Any
 import numpy as np
 
 from phraseo.arrays import Array
+from phraseo.corpus.counts import PairCounts
 from phraseo.corpus.habits import COLUMNS, placed, tally
 from phraseo.corpus.matcher import match
 from phraseo.corpus.templates import Batch
 from phraseo.errors import InputError
 from phraseo.lexicon.scoring import Scored, ScoreSettings
-from phraseo.lexicon.survey import NOMINAL, SIGNALS, Observed, Pair, Survey, Surveys, main_words
+from phraseo.lexicon.survey import (
+    NOMINAL,
+    SIGNALS,
+    Observed,
+    Pair,
+    Surveys,
+    Weighable,
+    main_words,
+)
 from phraseo.measures import idiomaticity as measure
 from phraseo.measures.arithmetic import optional
 from phraseo.measures.fixedness import MIN_USES
 from phraseo.model import patterns
 from phraseo.model.candidates import DISCOVERED, IDIOM, LIGHT_VERB, LITERAL
 from phraseo.model.entry import Entry
+from phraseo.model.language import Language
 from phraseo.model.language import language as rules
 
 MAIN_WORDING = 1 / 3
@@ -33,6 +43,7 @@ LIGHT_VERB_BELOW = 0.8
 TELLING = 0.1
 """The least that a signal must add to the log odds, or take from them, to be a reason."""
 MAX_REASONS = 3
+FEW_WITNESSES = 2
 GUESSED_LIGHT_VERBS = 8
 MIN_JUDGED = 5
 REFIT_STRENGTH = 10.0
@@ -100,7 +111,7 @@ class Idiomaticity(Surveys):
                 f"in the corpus, and there are {sizes[0]} and {sizes[1]}. Judge more candidates "
                 "with 'phraseo accept' and 'phraseo reject'."
             )
-        scores = self._signal_scores(scored)
+        scores = self._signal_scores(scored).scores
         families = np.array([*map(family_of, scored.relations.tolist())])
         return {
             family: measure.fitted_weights(
@@ -119,34 +130,37 @@ class Idiomaticity(Surveys):
     def _more_measures(self, scored: Scored, wanted: list[str]) -> dict[str, list[Any]]:
         size, language, relations = len(scored.entries), scored.language, scored.relations
         rows: list[tuple[Any, ...]] = [(None, None, ())] * size
-        seen, scores = scored.column("pair_frequency") > 0, self._signal_scores(scored)
+        seen = scored.column("pair_frequency") > 0
+        scores, witnesses = self._signal_scores(scored)
         for relation in np.unique(relations[seen]).tolist():
             own = np.flatnonzero(seen & (relations == relation))
             weights = np.array(self._weights(language)[family_of(relation)])
-            values = measure.idiomaticity(scores[own], weights)
+            values = measure.idiomaticity(scores[own], weights, witnesses[own])
             uses = scored.column("pair_frequency")[own]
             kinds = self._kinds(language, relation, _units(scored, own), values, uses)
             for at, value, kind, count in zip(own.tolist(), values, kinds, uses, strict=True):
-                rows[at] = optional(value), kind, reasons(scores[at], weights, kind, count)
+                rows[at] = (
+                    optional(value),
+                    kind,
+                    reasons(scores[at], weights, kind, count, witnesses[at]),
+                )
         columns = map(list, zip(*rows, strict=True))
         own_columns = zip(("idiomaticity", "kind", "idiomaticity_reasons"), columns, strict=True)
         return dict(own_columns) | super()._more_measures(scored, wanted)
 
-    def _signal_scores(self, scored: Scored) -> Array:
-        """The z-scores of each expression's signals; zeros where it does not occur."""
-        scores, relations = np.zeros((len(scored.entries), len(SIGNALS))), scored.relations
+    def _signal_scores(self, scored: Scored) -> Weighable:
+        """Zeros for an expression that does not occur."""
+        size, relations = len(scored.entries), scored.relations
+        scores, witnesses = np.zeros((size, len(SIGNALS))), np.zeros(size)
         seen = scored.column("pair_frequency") > 0
         for relation in np.unique(relations[seen]).tolist():
             rows = np.flatnonzero(seen & (relations == relation))
-            # An expression with no shape is set against the commonest kind of pair.
-            survey = self._survey(scored.language, relation or patterns.VERB_OBJECT)
-            signals = self._signals(scored, rows, relation, survey)
-            scores[rows] = z_scores(
-                signals, survey, relation, scored.column("pair_frequency")[rows]
-            )
-        return scores
+            scores[rows], witnesses[rows] = self._relation_scores(scored, rows, relation)
+        return Weighable(scores, witnesses)
 
-    def _signals(self, scored: Scored, rows: Array, relation: str, survey: Survey) -> Array:
+    def _relation_scores(self, scored: Scored, rows: Array, relation: str) -> Weighable:
+        """An expression with no shape is set against the verb-object pairs."""
+        survey = self._survey(scored.language, relation or patterns.VERB_OBJECT)
         shapes, uses = [scored.shapes[at] for at in rows], scored.column("pair_frequency")[rows]
         counts = self._pairs(scored.language)[relation or patterns.VERB_OBJECT]
         named = list(zip(*_units(scored, rows), strict=True))
@@ -163,8 +177,8 @@ class Idiomaticity(Surveys):
         columns = ("npmi", "lexical_fixedness", "syntactic_fixedness")
         association, lexical, syntactic = (scored.column(name)[rows] for name in columns)
         words = main_words(relation, heads, dependents)
-        signals = survey.signals(Observed(association, lexical, syntactic, seen, words, habits))
-        return np.where(surveyed[:, None] < 0, signals, survey.take("signals", surveyed))
+        observed = Observed(uses, association, lexical, syntactic, seen, words, habits)
+        return survey.weighable(surveyed, observed, built_in_scale(relation))
 
     def _phrase_habits(self, entries: Sequence[Entry]) -> Array:
         batch = Batch([self._template(entry) for entry in entries])
@@ -179,10 +193,10 @@ class Idiomaticity(Surveys):
     ) -> list[str | None]:
         """With too few uses, only a light verb construction can be told, by its words."""
         light = self._light_verbs(language) if relation in NOMINAL else ()
-        kinds: list[str | None] = []
+        pairs, kinds = self._pairs(language), list[str | None]()
         for (verb, noun), value, count in zip(units, values.tolist(), uses.tolist(), strict=True):
             supported = verb in light and value < LIGHT_VERB_BELOW
-            if supported and self._names_action(noun.rpartition(" ")[2], language):
+            if supported and names_action(noun.rpartition(" ")[2], rules(language), pairs):
                 kinds.append(LIGHT_VERB)
             else:
                 kinds.append((LITERAL, IDIOM)[value >= IDIOM_FROM] if count >= MIN_USES else None)
@@ -196,28 +210,26 @@ class Idiomaticity(Surveys):
         order = np.argsort(-counts.arrays["head_totals"].astype(np.int64), kind="stable")
         return counts.heads.take(order[:GUESSED_LIGHT_VERBS])
 
-    def _names_action(self, noun: str, language: str) -> bool:
-        """Whether a noun is listed as an action, ends like one, or has the stem of a verb."""
-        known = rules(language)
-        if noun in known.action_nouns or noun.endswith(tuple(known.action_noun_endings)):
-            return True
-        pairs = self._pairs(language)
-        verbs, nouns = pairs[patterns.VERB_REFLEXIVE], pairs[patterns.VERB_OBJECT]
-        stem = noun[:-1] if len(noun) > 4 else noun
-        first, last = bisect_left(verbs.heads, stem), bisect_left(verbs.heads, f"{stem}\uffff")
-        alike = [at for at in range(first, last) if len(verbs.heads[at]) <= len(noun) + 2]
-        as_verb = verbs.head_frequency(np.array(alike, int)).sum()
-        return bool(2 * as_verb > nouns.dependent_frequency(nouns.dependents.find_all([noun]))[0])
+
+def names_action(noun: str, known: Language, pairs: PairCounts) -> bool:
+    """Whether a noun is listed as an action, ends like one, or has the stem of a common verb."""
+    if noun in known.action_nouns or noun.endswith(tuple(known.action_noun_endings)):
+        return True
+    verbs, nouns = pairs[patterns.VERB_REFLEXIVE], pairs[patterns.VERB_OBJECT]
+    stem = noun[:-1] if len(noun) > 4 else noun
+    first, last = bisect_left(verbs.heads, stem), bisect_left(verbs.heads, f"{stem}\uffff")
+    alike = [at for at in range(first, last) if len(verbs.heads[at]) <= len(noun) + 2]
+    as_verb = verbs.head_frequency(np.array(alike, int)).sum()
+    return bool(2 * as_verb > nouns.dependent_frequency(nouns.dependents.find_all([noun]))[0])
 
 
-def z_scores(signals: Array, survey: Survey, relation: str, uses: Array) -> Array:
-    """On the scale of the relation's frequent pairs, and shrunk below five uses."""
-    prior = np.array(built_in()["scales"][relation or patterns.VERB_OBJECT])
-    scores = measure.z_scores(signals, measure.standard_scale(survey.arrays["signals"], prior))
-    return np.asarray(scores * np.minimum(uses / MIN_USES, 1)[:, None])
+def built_in_scale(relation: str) -> Array:
+    return np.array(built_in()["scales"][relation or patterns.VERB_OBJECT])
 
 
-def reasons(scores: Array, weights: Array, kind: str | None, uses: float) -> tuple[str, ...]:
+def reasons(
+    scores: Array, weights: Array, kind: str | None, uses: float, witnesses: float
+) -> tuple[str, ...]:
     """The signals that weigh most on the side that the score falls on."""
     side = 1 if measure.idiomaticity(scores, weights) >= IDIOM_FROM else -1
     pulls = (side * scores * weights[:-1]).tolist()
@@ -227,6 +239,8 @@ def reasons(scores: Array, weights: Array, kind: str | None, uses: float) -> tup
         said.insert(0, "has a light verb and a noun that names an action")
     if uses < MIN_USES:
         said.append("has too few uses to tell much")
+    elif side > 0 and witnesses < FEW_WITNESSES:
+        said.append("but is used in few parts of the corpus")
     return tuple(said) or ("stands out in no way",)
 
 

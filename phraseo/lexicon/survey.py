@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,13 +18,13 @@ from phraseo.lexicon.store import Stored
 from phraseo.measures.arithmetic import shares
 from phraseo.measures.association import npmi
 from phraseo.measures.fixedness import MIN_USES, PRIOR_USES, shrunk_shares, syntactic_fixedness
-from phraseo.measures.idiomaticity import ADDED_USES, shrunk_log_odds
+from phraseo.measures.idiomaticity import ADDED_USES, shrunk_log_odds, standard_scale, z_scores
 from phraseo.measures.variability import entropy
 from phraseo.model import patterns
 from phraseo.model.language import language as rules
 from phraseo.progress import track
 
-ALGORITHM = 2
+ALGORITHM = 4
 TOPIC_SHARDS = 16
 """At most so many shards, evenly spread, show the company of words. This bounds memory."""
 NOMINAL = (patterns.VERB_OBJECT, patterns.VERB_PREPOSITION_NOUN)
@@ -31,7 +32,6 @@ SIGNALS = {
     "rigidity": ("is seldom modified or moved", "is often modified or moved"),
     "isolation": ("its main word seldom recurs nearby", "its main word often recurs nearby"),
     "adjacency": ("its words stay together", "its words often stand apart"),
-    "dispersion": ("is used throughout the corpus", "is used in few parts of the corpus"),
     "head_topic": ("strays from its head's topics", "keeps to its head's topics"),
     "dependent_topic": ("strays from its dependent's topics", "keeps to its dependent's topics"),
     "uniformity": ("keeps to one form", "has many forms"),
@@ -49,6 +49,7 @@ Pair = tuple[str, str]
 class Observed:
     """What is known of some expressions of one relation, a row each."""
 
+    uses: Array
     association: Array
     lexical: Array
     syntactic: Array
@@ -57,6 +58,19 @@ class Observed:
     """The index of the main word: the noun, or else the verb."""
     habits: Array
     topics: Array | float = np.nan
+
+    @property
+    def witnesses(self) -> Array:
+        """The effective number of the corpus's parts that hold the uses; a guess with no lines."""
+        parts = 2 ** entropy(self.habits[:, Habit.PART :])
+        return np.where(np.isnan(parts), np.minimum(np.sqrt(self.uses), PARTS), parts)
+
+
+class Weighable(NamedTuple):
+    """The z-scores of some expressions' signals, and the witnesses behind them."""
+
+    scores: Array
+    witnesses: Array
 
 
 class Survey:
@@ -75,6 +89,14 @@ class Survey:
         found[rows >= 0] = table[rows[rows >= 0]]
         return found
 
+    def weighable(self, rows: Array, seen: Observed, prior: Array) -> Weighable:
+        """From the survey's own rows, or from `seen` for the row -1; shrunk below five uses."""
+        signals = np.where(rows[:, None] < 0, self.signals(seen), self.take("signals", rows))
+        scores = z_scores(signals, standard_scale(self.arrays["signals"], prior))
+        witnesses = np.where(rows < 0, seen.witnesses, self.take("witnesses", rows))
+        shrinking = np.where(rows < 0, np.minimum(seen.uses / MIN_USES, 1), 1)
+        return Weighable(scores * shrinking[:, None], witnesses)
+
     def signals(self, seen: Observed) -> Array:
         """A column for each of `SIGNALS`; high speaks for an idiom, and NaN is unknown."""
         habits, prior = seen.habits.astype(np.float64), self.arrays["patterns"]
@@ -83,14 +105,12 @@ class Survey:
             -shrunk_log_odds(habits[:, habit], lines, usual)
             for habit, usual in zip(_RATES, self.arrays["rates"].tolist(), strict=True)
         ]
-        spread = entropy(habits[:, Habit.PART :] + ADDED_USES / PARTS)
         elsewhere = np.maximum(self.take("word_patterns", seen.words, 0) - seen.patterns, 0)
         own_form = syntactic_fixedness(seen.patterns, elsewhere + PRIOR_USES * shares(prior))
         forms = [-entropy(shrunk_shares(seen.patterns, prior, ADDED_USES)), np.sqrt(abs(own_form))]
         return np.column_stack(
             [
                 *rates,
-                np.where(lines >= MIN_USES, spread, np.nan),
                 -np.broadcast_to(seen.topics, (len(lines), 2)),
                 *np.where(np.isnan(seen.syntactic), np.nan, forms),
                 np.sqrt(abs(seen.syntactic)),
@@ -119,9 +139,18 @@ class Surveys(Scoring):
                 "patterns": counts.pattern_totals(size),
                 "word_patterns": _word_patterns(counts, relation, size),
             }
-            measures = npmi(found.table), found.lexical, found.syntactic, found.patterns
+            measures = (
+                found.table.pair,
+                npmi(found.table),
+                found.lexical,
+                found.syntactic,
+                found.patterns,
+            )
             seen = Observed(*measures, main_words(relation, heads, dependents), habits, topics)
-            return arrays | {"signals": Survey(arrays).signals(seen)}, {}
+            return arrays | {
+                "signals": Survey(arrays).signals(seen),
+                "witnesses": seen.witnesses,
+            }, {}
 
         # What later topics add to the inputs of scores, such as weights, is no concern of a survey.
         inputs = [ALGORITHM, *Scoring._score_inputs(self, language)]

@@ -4,11 +4,13 @@ import numpy as np
 
 from phraseo.measures.arithmetic import Floats, log2, ratio
 
-ADDED_USES = 2.0
+ADDED_USES = 1.0
 """A rate is shrunk by adding this many uses, which behave as the relation's pairs do."""
 PRIOR_PAIRS = 20
 """A corpus's scale is shrunk towards the built-in one as if that came from this many pairs."""
 MAX_Z = 3.0
+DOUBT = 5.0
+"""With so many witnesses, half of the log odds count."""
 NEWTON_STEPS = 25
 
 
@@ -31,9 +33,14 @@ def z_scores(signals: Floats, scale: Floats) -> Floats:
     return np.asarray(np.nan_to_num(ratio(signals - scale[0], scale[1])).clip(-MAX_Z, MAX_Z))
 
 
-def idiomaticity(scores: Floats, weights: Floats) -> Floats:
-    """From 0 to 1. The last weight is the intercept."""
-    return np.asarray(1 / (1 + np.exp(-(scores * weights[:-1]).sum(axis=-1) - weights[-1])))
+def idiomaticity(scores: Floats, weights: Floats, witnesses: Floats | float = np.inf) -> Floats:
+    """From 0 to 1. The last weight is the intercept.
+
+    Log odds in favour are shrunk by the number of witnesses: the parts of the corpus that the
+    uses come from. So a few uses, or one genre's boilerplate, cannot reach the top.
+    """
+    odds = (scores * weights[:-1]).sum(axis=-1) + weights[-1]
+    return np.asarray(1 / (1 + np.exp(-np.where(odds > 0, odds / (1 + DOUBT / witnesses), odds))))
 
 
 def fitted_weights(
