@@ -8,7 +8,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,13 @@ MAX_SECONDS = 86_400
 MAX_MEMORY = 4 << 30
 _UPDATE = re.compile(r"(?im)(^|>)\s*(INSERT|DELETE|LOAD|CLEAR|DROP|CREATE|COPY|MOVE|ADD|WITH)\b")
 
+TABLE_FORMATS = {
+    "json": "application/sparql-results+json",
+    "xml": "application/sparql-results+xml",
+    "tsv": "text/tab-separated-values",
+}
+GRAPH_FORMATS = {"turtle": "text/turtle", "ntriples": "application/n-triples"}
+
 Cell = str | int | float | bool | None
 
 
@@ -32,6 +39,27 @@ class SparqlResult:
     rows: list[dict[str, Cell]]
     truncated: bool
     """There were more rows than the limit."""
+    kind: str = "select"
+    """`select`, `ask` or `graph`."""
+    terms: list[list[str]] = field(default_factory=list, repr=False)
+    """The rows as N-Triples spells them, with an empty text for what is unbound."""
+
+    @property
+    def formats(self) -> dict[str, str]:
+        """The SPARQL protocol's formats for this kind of result, with their media types."""
+        return GRAPH_FORMATS if self.kind == "graph" else TABLE_FORMATS
+
+    def document(self, format: str) -> bytes:
+        """The result in one of `formats`."""
+        from pyoxigraph import QueryResultsFormat, parse_query_results
+
+        if self.kind == "graph":
+            return "".join(f"{' '.join(row)} .\n" for row in self.terms).encode()
+        table = [[f"?{name}" for name in self.columns], *self.terms]
+        text = "".join("\t".join(row) + "\n" for row in table)
+        text = json.dumps(self.rows[0]["answer"]) if self.kind == "ask" else text
+        result = parse_query_results(text, QueryResultsFormat.TSV)
+        return result.serialize(format=QueryResultsFormat.from_extension(format)) or b""
 
 
 def build_store(descriptions: Iterable[Description], folder: Path) -> None:
@@ -121,15 +149,20 @@ def _answer(folder: str, query: str, base: str, limit: int) -> dict[str, Any]:
         return {"error": "The query is not valid, or uses SERVICE: only this lexicon is queried."}
     result = Store.read_only(folder).query(query, **options)
     if isinstance(result, QueryBoolean):
-        return {"columns": ["answer"], "rows": [{"answer": bool(result)}], "truncated": False}
+        answer = [{"answer": bool(result)}]
+        return {"columns": ["answer"], "rows": answer, "truncated": False, "kind": "ask"}
     columns = ["subject", "predicate", "object"]
     if isinstance(result, QuerySolutions):
         columns = [variable.value for variable in result.variables]
     found: Iterator[Any] = iter(result)
-    rows = [
-        dict(zip(columns, map(_cell, row), strict=True)) for row in islice(found, limit or None)
-    ]
-    return {"columns": columns, "rows": rows, "truncated": next(found, None) is not None}
+    rows = [list(row) for row in islice(found, limit or None)]
+    return {
+        "columns": columns,
+        "rows": [dict(zip(columns, map(_cell, row), strict=True)) for row in rows],
+        "truncated": next(found, None) is not None,
+        "kind": "select" if isinstance(result, QuerySolutions) else "graph",
+        "terms": [["" if term is None else str(term) for term in row] for row in rows],
+    }
 
 
 def _syntax_mistake(query: str, error: SyntaxError) -> str:

@@ -21,6 +21,7 @@ from phraseo.lexicon.grids import Grids
 from phraseo.lexicon.likeness import Likeness
 from phraseo.lexicon.linked_data import LinkedData
 from phraseo.lexicon.meanings import Meanings
+from phraseo.lexicon.passages import Passages
 from phraseo.lexicon.placings import Placings
 from phraseo.lexicon.scoring import Scoring
 from phraseo.lexicon.search import Search
@@ -51,6 +52,7 @@ class Lexicon(
     GraphExport,
     LinkedData,
     Dictionaries,
+    Passages,
     Tagging,
     Accounts,
     Grids,

@@ -84,6 +84,11 @@ class Entries(Analysis):
         with self.database.reading() as connection:
             return sorted(connection.scalars(query))
 
+    def entries_linking_to(self, entry: Entry, kind: str) -> list[Entry]:
+        """Those, not rejected, with a link of a kind to an entry: its variants, for one."""
+        linking = select(tables.links.c.entry_id).filter_by(kind=kind, target=entry.id)
+        return self._where(entries.c.id.in_(linking), entries.c.status != "rejected")
+
     def entry_count(self, language: str | None = None) -> int:
         wanted = [entries.c.language == self._language(language)] if language else []
         with self.database.reading() as connection:

@@ -39,6 +39,11 @@ class Gloss:
 
 
 class Wordnets(Editing):
+    def glosses(self, entry: Entry) -> dict[str, Gloss]:
+        """What the wordnets say of the synsets that an entry's senses name."""
+        named = {synset for sense in entry.senses for synset in sense.synsets}
+        return self._synset_identifiers(named, entry.language) if named else {}
+
     def _wordnet_sources(self) -> list[tuple[int, str]]:
         return [*((each.id, each.checksum) for each in self.sources(*KINDS)), *arriving.get()]
 

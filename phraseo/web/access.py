@@ -1,0 +1,115 @@
+"""Who may reach the workbench, and the checks that every request passes first."""
+
+import re
+from dataclasses import dataclass
+from ipaddress import IPv4Address, IPv6Address, ip_address
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+MAX_BODY = 2_000_000
+TOO_LARGE = f"A request may hold {MAX_BODY // 10**6} MB. For more, use the command line."
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+        "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Cache-Control": "private, no-cache",
+}
+_HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+))(?::\d{1,5})?", re.ASCII)
+
+
+@dataclass(frozen=True)
+class Access:
+    host: str = "127.0.0.1"
+    """The address to listen on."""
+    read_only: bool = False
+    sign_in: bool = False
+    names: tuple[str, ...] = ()
+    """The domain names by which others reach the server, perhaps through a proxy."""
+
+    @property
+    def exposed(self) -> bool:
+        return bool(self.names) or not _is_loopback(self.host)
+
+    @property
+    def needs_accounts(self) -> bool:
+        return self.sign_in or (self.exposed and not self.read_only)
+
+    def answers_to(self, header: str) -> bool:
+        """A foreign name may be one that another site has pointed here. A bare address is not."""
+        name = _host_name(header)
+        if name is None:
+            return False
+        if _is_loopback(name) or name in map(_host_name, (self.host, *self.names)):
+            return True
+        return self.exposed and _address(name) is not None
+
+
+class Guard:
+    """Refuses foreign hosts, cross-site writes and large bodies; adds the security headers."""
+
+    def __init__(self, app: ASGIApp, access: Access) -> None:
+        self.app, self.access = app, access
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        received = 0
+
+        async def limited() -> Message:
+            nonlocal received
+            message = await receive()
+            received += len(message.get("body", b""))
+            if received > MAX_BODY:
+                raise HTTPException(413, TOO_LARGE)
+            return message
+
+        async def secured(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(HEADERS)
+            await send(message)
+
+        refusal = self._refusal(scope) if scope["type"] == "http" else None
+        await (refusal or self.app)(scope, limited, secured)
+
+    def _refusal(self, scope: Scope) -> PlainTextResponse | None:
+        headers = Headers(scope=scope)
+        if not self.access.answers_to(headers.get("host", "")):
+            return PlainTextResponse(
+                "This server does not answer to that name. Start it with --allow-host NAME.", 400
+            )
+        if scope["method"] not in ("GET", "HEAD") and _is_cross_site(headers):
+            return PlainTextResponse("Another site may not send changes to this lexicon.", 403)
+        length = headers.get("content-length", "")
+        if length.isdecimal() and int(length[:20]) > MAX_BODY:
+            return PlainTextResponse(TOO_LARGE, 413)
+        return None
+
+
+def _is_cross_site(headers: Headers) -> bool:
+    """A browser says where a request comes from. Other clients say nothing, and ride no cookie."""
+    origin = headers.get("origin")
+    if origin is not None and origin.partition("://")[2].lower() != headers["host"].lower():
+        return True
+    return headers.get("sec-fetch-site", "none") not in ("same-origin", "none")
+
+
+def _host_name(header: str) -> str | None:
+    found = _HOST.fullmatch(header.lower())
+    return found[1] or found[2] if found else None
+
+
+def _address(name: str) -> IPv4Address | IPv6Address | None:
+    try:
+        return ip_address(name)
+    except ValueError:
+        return None
+
+
+def _is_loopback(name: str) -> bool:
+    address = _address(name)
+    return address.is_loopback if address else name == "localhost"

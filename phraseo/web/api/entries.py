@@ -1,0 +1,146 @@
+"""Finding, reading and changing entries."""
+
+from typing import Annotated, Any, cast
+
+from fastapi import APIRouter, Body
+from pydantic import BaseModel, ConfigDict, Field
+
+from phraseo.lexicon.history import Change
+from phraseo.lexicon.meanings import SuggestedSynset
+from phraseo.lexicon.search import Hit, SearchPage
+from phraseo.model.amending import Amendment
+from phraseo.model.entry import Entry, Example
+from phraseo.web.pages.entries import stored
+from phraseo.web.parameters import Language, Limit, Names, Page
+from phraseo.web.visits import Editor, Reader
+
+router = APIRouter(tags=["entries"])
+
+
+class Details(BaseModel):
+    """Constraints, links and trees are written as on the command line."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    tree: str | None = None
+    category: str | None = None
+    status: str | None = None
+    note: str | None = None
+    definition: str | None = Field(None, description="Adds a sense, or rewrites `sense`.")
+    frame: str | None = None
+    labels: list[str] | None = None
+    synsets: list[str] | None = None
+    examples: list[str | Example] | None = None
+    constraints: list[str] | None = Field(None, examples=[["passive=forbidden"]])
+    links: list[str] | None = Field(None, examples=[["synonym=give in"]])
+
+    def given(self) -> dict[str, Any]:
+        return {name: value for name, value in self if value is not None}
+
+
+class NewEntry(Details):
+    form: str
+    language: str | None = None
+
+
+class Edit(Details):
+    revision: int = Field(description="The revision that was read. A later one gives 409.")
+    form: str | None = None
+    sense: int | None = Field(None, description="The sense to change, counted from 1.")
+    drop_senses: list[int] | None = None
+    drop_labels: list[str] | None = None
+    drop_synsets: list[str] | None = None
+    drop_examples: list[int] | None = None
+    drop_constraints: list[str] | None = None
+    drop_links: list[str] | None = None
+
+
+@router.get("/entries")
+def search(
+    visit: Reader,
+    show: Names,
+    q: str = "",
+    lang: Language = None,
+    sort: str | None = None,
+    reverse: bool = False,
+    page: Page = 1,
+    limit: Limit = 20,
+) -> SearchPage:
+    """One page of the entries that match a query."""
+    return visit.lexicon.search(
+        q, language=lang, sort=sort, reverse=reverse, page=page, limit=limit, show=show
+    )
+
+
+@router.get("/suggestions")
+def suggest(visit: Reader, q: str = "", lang: Language = None, limit: Limit = 8) -> list[Hit]:
+    """Entries for what is being typed."""
+    return visit.lexicon.suggest(q, language=lang, limit=limit)
+
+
+@router.post("/entries", status_code=201)
+def add(visit: Editor, entry: NewEntry) -> Entry:
+    """Make an entry from a typed form."""
+    return visit.lexicon.add(**entry.given())
+
+
+@router.get("/entries/{entry_id}")
+def read(visit: Reader, entry_id: str) -> Entry:
+    """An entry, or the one into which it was merged."""
+    return stored(visit.lexicon, entry_id)
+
+
+@router.patch("/entries/{entry_id}")
+def edit(visit: Editor, entry_id: str, changes: Edit) -> Entry:
+    """Change an entry, unless someone else has since it was read."""
+    amendment = changes.given()
+    revision, entry = amendment.pop("revision"), stored(visit.lexicon, entry_id)
+    return visit.lexicon.edit(entry.id, revision=revision, **cast(Amendment, amendment))
+
+
+@router.delete("/entries/{entry_id}")
+def remove(visit: Editor, entry_id: str) -> Entry:
+    """Remove an entry. This can be undone."""
+    return visit.lexicon.remove(stored(visit.lexicon, entry_id).id)
+
+
+@router.post("/entries/{entry_id}/merge")
+def merge(visit: Editor, entry_id: str, other: Annotated[str, Body(embed=True)]) -> Entry:
+    """Move everything of another entry into this one."""
+    entry = stored(visit.lexicon, entry_id)
+    return visit.lexicon.merge(entry.id, other, entry.language)
+
+
+@router.post("/entries/{entry_id}/split")
+def split(
+    visit: Editor, entry_id: str, form: Annotated[str, Body()], senses: Annotated[list[int], Body()]
+) -> tuple[Entry, Entry]:
+    """Move senses to another entry, which is made if need be."""
+    return visit.lexicon.split(stored(visit.lexicon, entry_id).id, form, senses)
+
+
+@router.post("/entries/{entry_id}/constraints")
+def accept_constraints(
+    visit: Editor, entry_id: str, only: Annotated[list[str], Body(embed=True)]
+) -> Entry:
+    """State the proposed constraints on these dimensions or values; with none named, all."""
+    visit.lexicon.accept_constraints(stored(visit.lexicon, entry_id), only)
+    return stored(visit.lexicon, entry_id)
+
+
+@router.get("/entries/{entry_id}/synsets")
+def suggest_synsets(visit: Reader, entry_id: str, limit: Limit = 8) -> list[SuggestedSynset]:
+    """Synsets that the entry may belong to."""
+    return visit.lexicon.suggest_synsets(stored(visit.lexicon, entry_id).id, limit=limit)
+
+
+@router.get("/changes")
+def history(visit: Reader, entry: str | None = None, limit: Limit = 20) -> list[Change]:
+    """Changes to the lexicon or to one entry, newest first, with their differences."""
+    return visit.lexicon.history(entry, limit=limit)
+
+
+@router.post("/changes/{change}/undo")
+def undo(visit: Editor, change: int) -> Change:
+    """Undo a change, unless that would overwrite a later one."""
+    return visit.lexicon.undo(change)

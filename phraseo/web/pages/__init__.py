@@ -1,0 +1,1 @@
+"""The pages, one module to a kind of work."""

@@ -1,0 +1,190 @@
+"""Editing in place, the history, and undoing."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, cast
+
+from fastapi import APIRouter, Depends, Form, Request, Response
+
+from phraseo.errors import ConflictError, InputError, NotFoundError, PhraseoError
+from phraseo.model.amending import Amendment
+from phraseo.model.entry import Entry, Example
+from phraseo.web.addresses import entry_url, see
+from phraseo.web.pages.entries import stored
+from phraseo.web.parameters import Limit
+from phraseo.web.visits import Editor, Reader, Visit
+
+router = APIRouter()
+Field = Annotated[str, Form()]
+AS_TYPED = ("form", "tree", "category", "status", "note", "definition", "frame")
+WAS = "was_"
+"""A form sends each field's first value too, so that only what the editor changed is saved."""
+
+
+async def _posted(request: Request) -> dict[str, str]:
+    async with request.form() as form:
+        return {name: value for name, value in form.items() if isinstance(value, str)}
+
+
+@router.post("/entries")
+def create(visit: Editor, form: Field, lang: Field = "") -> Response:
+    return _saved(visit.lexicon.add(form, lang or None))
+
+
+@router.post("/entry/{entry_id}/edit")
+def edit(
+    visit: Editor,
+    entry_id: str,
+    revision: Annotated[int, Form()],
+    posted: Annotated[dict[str, str], Depends(_posted)],
+) -> Response:
+    typed = {
+        name: value
+        for name, value in posted.items()
+        if not name.startswith(WAS)
+        and name != "revision"
+        and (WAS + name not in posted or value.split() != posted[WAS + name].split())
+    }
+    try:
+        entry = stored(visit.lexicon, entry_id)
+        if entry.revision != revision or entry.id != entry_id:
+            raise ConflictError(f"Someone changed '{entry.form}' while you were editing it.")
+        edited = visit.lexicon.edit(entry.id, revision=revision, **_amendment(typed, entry))
+    except PhraseoError as error:
+        return _unsaved(visit, entry_id, revision, typed, error)
+    return _saved(edited) if edited.revision != revision else see(entry_url(entry.id))
+
+
+@router.post("/entry/{entry_id}/examples")
+def add_examples(
+    visit: Editor,
+    entry_id: str,
+    line: Annotated[list[str], Form(default_factory=list)],
+    sense: Field = "",
+) -> Response:
+    """Each line is its locus, a tab and its text."""
+    if not line:
+        raise InputError("No line was ticked. Go back, and tick those to keep as examples.")
+    entry = stored(visit.lexicon, entry_id)
+    changes = _amendment({"sense": sense}, entry)
+    changes["examples"] = [Example(*reversed(each.split("\t", 1))) for each in line]
+    return _saved(visit.lexicon.edit(entry.id, **changes))
+
+
+@router.post("/entry/{entry_id}/accept")
+def accept_constraint(visit: Editor, entry_id: str, feature: Field) -> Response:
+    entry = stored(visit.lexicon, entry_id)
+    changed = visit.lexicon.accept_constraints(entry, [feature])
+    return _saved(entry) if changed else see(entry_url(entry.id))
+
+
+@router.get("/entry/{entry_id}/synsets")
+def synsets(visit: Editor, entry_id: str, word: str = "", sense: str = "") -> Response:
+    lexicon, entry = visit.lexicon, stored(visit.lexicon, entry_id)
+    offered: list[Any] = []
+    problem = None
+    try:
+        offered += (
+            lexicon.word_senses(word, language=entry.language)
+            if word.strip()
+            else lexicon.suggest_synsets(entry.id, limit=8)
+        )
+    except NotFoundError as error:
+        problem = str(error)
+    return visit.page("synsets", entry=entry, offered=offered, sense=sense, problem=problem)
+
+
+@router.post("/entry/{entry_id}/merge")
+def merge(visit: Editor, entry_id: str, other: Field) -> Response:
+    entry = stored(visit.lexicon, entry_id)
+    return _saved(visit.lexicon.merge(entry.id, other, entry.language))
+
+
+@router.post("/entry/{entry_id}/split")
+def split(visit: Editor, entry_id: str, form: Field, sense: Field) -> Response:
+    entry = stored(visit.lexicon, entry_id)
+    return _saved(visit.lexicon.split(entry.id, form, [_sense_number(entry, sense)])[1])
+
+
+@router.post("/entry/{entry_id}/remove")
+def remove(visit: Editor, entry_id: str) -> Response:
+    visit.lexicon.remove(stored(visit.lexicon, entry_id).id)
+    return see("/history")
+
+
+@router.get("/history")
+def history(visit: Reader, entry: str = "", limit: Limit = 30) -> Response:
+    lexicon = visit.lexicon
+    return visit.page(
+        "history",
+        entry=next(lexicon.entries([entry]), None),
+        changes=lexicon.history(entry or None, limit=limit),
+        limit=limit,
+    )
+
+
+@router.post("/undo")
+def undo(visit: Editor, change: Annotated[int, Form()], entry: Field = "") -> Response:
+    visit.lexicon.undo(change)
+    remaining = next(visit.lexicon.entries([entry]), None)
+    return _saved(remaining) if remaining else see("/history")
+
+
+def _saved(entry: Entry) -> Response:
+    return see(entry_url(entry.id, saved=True))
+
+
+def _unsaved(
+    visit: Visit, entry_id: str, revision: int, typed: dict[str, str], error: PhraseoError
+) -> Response:
+    """What was typed, beside what has happened since, ready to be sent again."""
+    entry = next(visit.lexicon.entries([entry_id]), None)
+    later = min(entry.revision - revision, 20) if entry else 0
+    if entry and typed.get("sense") not in (sense.id for sense in entry.senses):
+        typed.pop("sense", None)
+    return visit.page(
+        "unsaved",
+        409 if isinstance(error, ConflictError) or entry is None else 400,
+        entry=entry,
+        typed=typed,
+        problem=str(error),
+        changes=visit.lexicon.history(entry_id, limit=later) if later > 0 else [],
+    )
+
+
+def _sense_number(entry: Entry, sense_id: str) -> int:
+    """Forms name a sense by its id, since another's edit can change its number."""
+    for number, sense in enumerate(entry.senses, 1):
+        if sense.id == sense_id:
+            return number
+    raise NotFoundError(f"'{entry.form}' no longer has that sense.")
+
+
+def _amendment(typed: Mapping[str, str], entry: Entry) -> Amendment:
+    changes: dict[str, Any] = {name: typed[name] for name in AS_TYPED if name in typed}
+    sense = None
+    if typed.get("sense"):
+        changes["sense"] = _sense_number(entry, typed["sense"])
+        sense = entry.senses[changes["sense"] - 1]
+    for name in ("labels", "synsets"):
+        if name in typed:
+            changes[name] = [each.strip() for each in typed[name].split(",")]
+            changes[f"drop_{name}"] = getattr(sense, name, ())
+    if "add_synset" in typed:
+        changes["synsets"] = [typed["add_synset"]]
+    if typed.get("example"):
+        changes["examples"] = [typed["example"]]
+    if "feature" in typed:
+        word = f"{typed['word']}:" if typed.get("word") else ""
+        statement = f"{word}{typed['feature']}={typed.get('strength', '')}"
+        changes["constraints"] = [f"{statement} # {typed.get('remark', '')}"]
+    if "target" in typed:
+        changes["links"] = [f"{typed.get('link', '')}={typed['target']}"]
+    if "drop_sense" in typed:
+        changes["drop_senses"] = [_sense_number(entry, typed["drop_sense"])]
+    if "drop_example" in typed:
+        examples, unwanted = (sense or entry).examples, typed["drop_example"]
+        changes["drop_examples"] = [n for n, e in enumerate(examples, 1) if e.text == unwanted]
+    for name in ("drop_constraint", "drop_link"):
+        if name in typed:
+            changes[f"{name}s"] = [typed[name]]
+    return cast(Amendment, changes)

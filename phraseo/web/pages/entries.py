@@ -1,0 +1,102 @@
+"""An expression's page, and the parts of it that have addresses of their own."""
+
+from dataclasses import replace
+
+from fastapi import APIRouter, Response
+from fastapi.responses import JSONResponse, RedirectResponse
+from markupsafe import Markup
+from pydantic import TypeAdapter
+
+from phraseo.errors import NotFoundError
+from phraseo.exporters.graph_svg import graph_svg
+from phraseo.exporters.rdf import SYNTAXES
+from phraseo.lexicon import Lexicon
+from phraseo.model.entry import Entry
+from phraseo.model.graph import Node
+from phraseo.model.lines import Selection
+from phraseo.web.addresses import entry_url, see, url, varied
+from phraseo.web.negotiation import HTML, JSON, preferred
+from phraseo.web.parameters import Expression, Language, Subject
+from phraseo.web.visits import Reader, Visit
+
+router = APIRouter()
+FORMATS = {"html": HTML, "json": JSON} | {name: each.media_type for name, each in SYNTAXES.items()}
+_ENTRY = TypeAdapter(Entry)
+
+
+def stored(lexicon: Lexicon, entry_id: str) -> Entry:
+    """The entry with an id, or the one into which it was merged."""
+    for entry in lexicon.entries([entry_id]):
+        return entry
+    raise NotFoundError("No entry has this id. If it was removed, the history can bring it back.")
+
+
+@router.api_route("/entry/{entry_id}", methods=["GET", "HEAD"])
+def entry_page(visit: Reader, entry_id: str, format: str = "", saved: bool = False) -> Response:
+    entry = stored(visit.lexicon, entry_id)
+    response: Response
+    if entry.id != entry_id:
+        response = RedirectResponse(varied(visit.request, entry_url(entry.id)), 307)
+    elif (chosen := preferred(visit.request, FORMATS, format)) == "html":
+        response = _article(visit, entry, saved)
+    elif chosen == "json":
+        response = JSONResponse(_ENTRY.dump_python(entry, mode="json"))
+    else:
+        response = Response(visit.lexicon.entry_rdf(entry.id, chosen), media_type=FORMATS[chosen])
+    response.headers["Vary"] = "Accept"
+    return response
+
+
+@router.get("/expression")
+def expression_page(visit: Reader, entry: Subject) -> Response:
+    return see(entry_url(entry.id)) if entry.id else _article(visit, entry, False)
+
+
+@router.get("/variants")
+def variants(visit: Reader, entry: Subject) -> Response:
+    lexicon = visit.lexicon
+    return visit.page(
+        "variants",
+        entry=entry,
+        grid=lexicon.variant_grid(entry),
+        lined=not lexicon.lack_of_lines(entry.language),
+    )
+
+
+@router.get("/graph")
+def graph(visit: Reader, q: Expression, lang: Language = None) -> Response:
+    try:
+        around = visit.lexicon.neighbourhood(q, depth=2, limit=3, language=lang)
+    except NotFoundError as error:
+        return visit.page("graph", subject=q, picture=None, reason=str(error))
+    return visit.page(
+        "graph",
+        subject=around.nodes[0].label,
+        picture=Markup(graph_svg(around, _node_url)) if around.edges else None,
+        reason="Nothing is linked to it yet.",
+    )
+
+
+def _node_url(node: Node) -> str:
+    name = node.id.partition(":")[2]
+    if node.kind == "entry" and name:
+        return entry_url(name)
+    return url("/graph", q=name if node.kind == "synset" else node.label, lang=node.language)
+
+
+def _article(visit: Visit, entry: Entry, saved: bool) -> Response:
+    lexicon = visit.lexicon
+    article = lexicon.show(entry, variants=0)
+    labelled = entry.id in lexicon.labelled_entry_ids() and not visit.blind
+    return visit.page(
+        "entry",
+        entry=entry,
+        article=replace(article, examples=tuple(visit.seen(article.examples))),
+        glosses=lexicon.glosses(entry),
+        confirmed=lexicon.entries_linking_to(entry, "variant"),
+        placings=lexicon.placings(entry, article.score),
+        profile=lexicon.profile(entry),
+        lack=lexicon.lack_of_lines(entry.language),
+        labels=lexicon.group(entry, "label", Selection(label="any")) if labelled else [],
+        change=lexicon.history(entry.id, limit=1)[0] if saved else None,
+    )

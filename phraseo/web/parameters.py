@@ -1,0 +1,53 @@
+"""The query parameters that pages and the API share."""
+
+from typing import Annotated
+
+from fastapi import Depends, Query
+from starlette.exceptions import HTTPException
+
+from phraseo.model.entry import Entry
+from phraseo.model.lines import Selection
+from phraseo.web.visits import Reader, Visit
+
+PAGE = 50
+QUERY_SECONDS = 10
+"""The time limit of tree queries and SPARQL."""
+Page = Annotated[int, Query(ge=1, le=10**6)]
+Limit = Annotated[int, Query(ge=1, le=1000)]
+Expression = Annotated[str, Query(description="An expression, as typed, or an entry's id.")]
+Language = Annotated[str | None, Query(description="A language, in place of the lexicon's own.")]
+Names = Annotated[list[str], Query(default_factory=list)]
+
+
+def _subject(visit: Reader, q: Expression, lemma: Names, lang: Language = None) -> Entry:
+    """An expression, or with `lemma`, its variant that has these content words."""
+    entry = visit.lexicon.resolve(q, lang)
+    return visit.lexicon.substituted(entry, lemma) if lemma else entry
+
+
+def _selection(
+    visit: Reader,
+    where: Names,
+    corpus: Names,
+    document: Names,
+    level: str = "",
+    label: str = "",
+    usage: str = "",
+    near_misses: bool = False,
+    pair: bool = False,
+) -> Selection:
+    if label:
+        refuse_blind(visit)
+    where, corpus, document = ([*filter(str.strip, each)] for each in (where, corpus, document))
+    return Selection(
+        level or None, where, corpus, document, near_misses, label or None, usage or None, pair
+    )
+
+
+def refuse_blind(visit: Visit) -> None:
+    if visit.blind:
+        raise HTTPException(403, "Annotators work blind, so they do not see others' labels.")
+
+
+Subject = Annotated[Entry, Depends(_subject)]
+Chosen = Annotated[Selection, Depends(_selection)]

@@ -1,0 +1,79 @@
+"""Templates, and the few functions that they call. Every value is escaped."""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from phraseo.model import dimensions, entry, lines
+from phraseo.model.forms import tree_text
+from phraseo.model.notation import constraint_text
+from phraseo.web import addresses
+from phraseo.web.figures import tree_figure
+
+_MEASURES = {"pmi": "PMI", "log_dice": "logDice"}
+
+
+def render(template: str, **values: Any) -> str:
+    return _environment().get_template(f"{template}.html").render(values)
+
+
+def number(value: float | None) -> str:
+    if value is None:
+        return "–"
+    return (f"{value:,}" if isinstance(value, int) else f"{value:,.2f}").replace("-", "−")
+
+
+def percent(share: float | None) -> str:
+    return "–" if share is None else "<1%" if 0 < share < 0.005 else f"{share:.0%}"
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def measure_name(name: str) -> str:
+    return _MEASURES.get(name, name.replace("_", " "))
+
+
+def marked(text: str, spans: Iterable[tuple[int, int]], start: int = 0) -> Markup:
+    """A text with its spans marked. It may be the part of a longer one that begins at `start`."""
+    pieces, done = [], 0
+    for left, right in sorted(spans):
+        left, right = max(left - start, done), max(right - start, done)
+        pieces += [escape(text[done:left]), Markup("<mark>{}</mark>").format(text[left:right])]
+        done = right
+    return Markup().join([*pieces, text[done:]])
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("phraseo.web"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    filters = (number, percent, counted, measure_name, marked, constraint_text, tree_text)
+    environment.filters.update({each.__name__: each for each in filters})
+    environment.globals.update(
+        url=addresses.url,
+        about=addresses.about,
+        entry_url=addresses.entry_url,
+        article_url=addresses.article_url,
+        varied=addresses.varied,
+        tree_figure=tree_figure,
+        CATEGORIES=entry.CATEGORIES,
+        STATUSES=entry.STATUSES,
+        STRENGTHS=entry.STRENGTHS,
+        LINK_KINDS=entry.LINK_KINDS,
+        VARIANT_KINDS=entry.VARIANT_KINDS,
+        DIMENSIONS=dimensions.DIMENSIONS,
+        LEVELS=lines.LEVELS,
+        LABELS=lines.LABELS,
+    )
+    return environment

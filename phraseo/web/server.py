@@ -1,0 +1,48 @@
+"""Listening for browsers."""
+
+import socket
+from contextlib import suppress
+
+import uvicorn
+
+from phraseo import progress
+from phraseo.errors import PhraseoError
+from phraseo.lexicon import Lexicon
+from phraseo.web.access import Access
+from phraseo.web.app import create_app
+
+
+class Server:
+    """The workbench on a socket. A `port` of 0 takes any that is free."""
+
+    def __init__(self, lexicon: Lexicon, access: Access, port: int) -> None:
+        self._lexicon = lexicon
+        config = uvicorn.Config(
+            create_app(lexicon, access), log_level="warning", server_header=False, ws="none"
+        )
+        self._uvicorn = uvicorn.Server(config)
+        family = socket.AF_INET6 if ":" in access.host else socket.AF_INET
+        try:
+            self._socket = socket.create_server((access.host, port), family=family)
+        except OSError as error:
+            raise PhraseoError(
+                f"Cannot listen on {access.host}, port {port}: {error.strerror}. "
+                "Choose another --port or --host."
+            ) from None
+        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        host = f"[{access.host}]" if family == socket.AF_INET6 else access.host
+        self.address = f"http://{host}:{self._socket.getsockname()[1]}/"
+
+    def prepare(self) -> None:
+        """Bring the search index and the scores up to date, so that no visitor waits for them."""
+        for hit in self._lexicon.search(sort="frequency", limit=1).hits:
+            self._lexicon.show(hit.id)
+
+    def run(self) -> None:
+        """Serve until `stop` or Ctrl+C."""
+        progress.shown.set(False)
+        with self._socket, suppress(KeyboardInterrupt):
+            self._uvicorn.run([self._socket])
+
+    def stop(self) -> None:
+        self._uvicorn.should_exit = True

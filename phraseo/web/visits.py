@@ -1,0 +1,109 @@
+"""A request's visitor: who they are, what they may do, and the lexicon acting in their name."""
+
+from base64 import b64decode
+from collections.abc import AsyncIterator, Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import Annotated, Any
+from urllib.parse import unquote
+
+from fastapi import Depends, Request
+from fastapi.responses import HTMLResponse
+from starlette.exceptions import HTTPException
+
+from phraseo.errors import InputError
+from phraseo.lexicon import Lexicon
+from phraseo.lexicon.accounts import ROLES, person_name
+from phraseo.model.lines import Match
+from phraseo.web.access import Access
+from phraseo.web.rendering import render
+from phraseo.web.sessions import Sessions
+
+SESSION_COOKIE, NAME_COOKIE = "phraseo-session", "phraseo-name"
+
+
+@dataclass(frozen=True)
+class Visit:
+    request: Request
+    lexicon: Lexicon
+    access: Access
+    name: str = ""
+    role: str | None = None
+    """None for someone who has yet to sign in."""
+
+    def may(self, role: str) -> bool:
+        """Whether they may do the work of a role. Nobody writes to a read-only server."""
+        held = ROLES.index(self.role) if self.role else -1
+        return ROLES.index(role) <= (min(held, 0) if self.access.read_only else held)
+
+    @property
+    def blind(self) -> bool:
+        """Annotators do not see each other's labels."""
+        return self.role == "annotator"
+
+    def seen(self, lines: Iterable[Match]) -> list[Match]:
+        return [replace(line, label=None) if self.blind else line for line in lines]
+
+    def page(self, template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
+        return HTMLResponse(render(template, visit=self, **values), status)
+
+
+def stranger(request: Request) -> Visit:
+    return Visit(request, request.app.state.lexicon, request.app.state.access)
+
+
+def client_of(request: Request) -> str:
+    return request.client.host if request.client else ""
+
+
+def identify(request: Request) -> Visit:
+    visit = stranger(request)
+    if visit.access.needs_accounts:
+        sessions: Sessions = request.app.state.sessions
+        account = sessions.account(request.cookies.get(SESSION_COOKIE, ""))
+        if account is None and (given := _basic_credentials(request)):
+            account = sessions.check(*given, client_of(request))
+        visit = replace(visit, name=account.name, role=account.role) if account else visit
+    elif visit.access.read_only:
+        visit = replace(visit, role="reader")
+    else:
+        visit = replace(visit, name=_chosen_name(request) or visit.lexicon.user, role="editor")
+    request.state.visit = visit
+    return visit
+
+
+def _chosen_name(request: Request) -> str | None:
+    try:
+        return person_name(unquote(request.cookies.get(NAME_COOKIE, "")))
+    except InputError:
+        return None
+
+
+def _basic_credentials(request: Request) -> tuple[str, str] | None:
+    scheme, _, encoded = request.headers.get("authorization", "").partition(" ")
+    try:
+        name, _, password = b64decode(encoded).decode().partition(":")
+    except ValueError:
+        return None
+    return (name, password) if scheme.lower() == "basic" else None
+
+
+def _holding(role: str) -> Callable[[Visit], AsyncIterator[Visit]]:
+    # Asynchronous, so that the acting user is set in the task from which the page's thread starts.
+    async def admit(visit: Annotated[Visit, Depends(identify)]) -> AsyncIterator[Visit]:
+        if visit.role is None:
+            raise HTTPException(401, "Sign in first.")
+        if not visit.may(role):
+            why = "This server is read-only." if visit.access.read_only else None
+            raise HTTPException(
+                403, why or f"This is for an {role}, and your role is {visit.role}."
+            )
+        with visit.lexicon.acting_as(visit.name):
+            yield visit
+
+    return admit
+
+
+Anyone = Annotated[Visit, Depends(identify)]
+Reader = Annotated[Visit, Depends(_holding("reader"))]
+Annotator = Annotated[Visit, Depends(_holding("annotator"))]
+Editor = Annotated[Visit, Depends(_holding("editor"))]
