@@ -141,7 +141,7 @@ def _sections(article: "Article") -> dict[str, list["str | Text"]]:
         "Constraints": [
             *stated,
             *(
-                f"corpus: {s.condition} is {_SEEN.get(s.strength or '', s.strength)}, {evidence_of(s)}"
+                f"corpus: {s.condition} is {_SEEN[s.strength]}, {evidence_of(s)}"
                 for s in article.findings
             ),
         ],
@@ -163,7 +163,13 @@ def _sections(article: "Article") -> dict[str, list["str | Text"]]:
     return {label: [text for text in texts if text] for label, texts in sections.items()}
 
 
-_SEEN = {"required": "always found", "forbidden": "never found", "allowed": "common"}
+_SEEN: dict[str | None, str] = {
+    "required": "always found",
+    "usual": "usual",
+    "allowed": "common",
+    "rare": "rare",
+    "forbidden": "never found",
+}
 _VARIANTS = {
     "confirmed": "confirmed",
     "mate": "of the same meaning, by the wordnet",
@@ -178,7 +184,7 @@ def _kind(variant: "Variant") -> str:
 
 
 def _variants(article: "Article") -> Iterator[str]:
-    """Generated variants are mere test substitutions, so they show only where there are no others."""
+    """Generated variants are mere tests, so they show only where there are no others."""
     for kind, title in _VARIANTS.items():
         rows = [each for each in article.variants if _kind(each) == kind]
         if rows and (kind != "generated" or len(rows) == len(article.variants)):

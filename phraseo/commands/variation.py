@@ -132,7 +132,8 @@ def _print_profile(found: "Profile", limit: int) -> None:
     screen.print(f"\n{'variability':<13}{found.reason or ' · '.join(measures)}")
     screen.print(
         f"{'dispersion':<13}in {found.documents:,} of {found.all_documents:,} documents; DP "
-        f"{readable(found.document_dispersion)} over documents, {readable(found.file_dispersion)} over files"
+        f"{readable(found.document_dispersion)} over documents, "
+        f"{readable(found.file_dispersion)} over files"
     )
 
 
@@ -172,7 +173,7 @@ def constraints(
         lexicon.propose_constraints(given, language=language),
         format,
         brief=("expression", "constraint", "evidence", "stated"),
-        empty=f"No proposal: the uses are {TOO_FEW}, or like those of ordinary pairs. See 'profile'.",
+        empty=f"No proposal: the uses are {TOO_FEW}, or like ordinary pairs'. See 'profile'.",
     )
 
 

@@ -121,7 +121,7 @@ class Counts:
 
 
 class PairCounts:
-    """The `Counts` of every relation, and the number of words that they come from (0 if unknown)."""
+    """The `Counts` of every relation, and the size of their corpus in words (0 if unknown)."""
 
     def __init__(self, arrays: Mapping[str, Array], about: Mapping[str, Any]) -> None:
         self.arrays, self.about = arrays, about
@@ -191,7 +191,7 @@ def _joined(arrays: list[Array]) -> Array:
 
 
 def _pack(heads: Array, dependents: Array) -> Array:
-    return heads << _HEAD_SHIFT | dependents << _DEPENDENT_SHIFT  # type: ignore[no-any-return]
+    return heads << _HEAD_SHIFT | dependents << _DEPENDENT_SHIFT
 
 
 def _unpack(keys: Array) -> tuple[Array, Array, Array]:

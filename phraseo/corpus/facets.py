@@ -46,8 +46,8 @@ def _oblique(uses: Uses) -> Array:
     shard, words = uses.shard, uses.words
     heads = shard.heads(words)
     foreign = (heads[:, :, None] != words[:, None, :]).all(axis=2)
-    return np.where((words >= 0) & (shard.roles(words) == Role.CASE) & foreign, heads, -1).max(
-        axis=1
+    return np.asarray(
+        np.where((words >= 0) & (shard.roles(words) == Role.CASE) & foreign, heads, -1).max(axis=1)
     )
 
 
@@ -183,7 +183,7 @@ class Facets:
             wanted = [one_of(value, names, "pattern")]
 
         def test(matches: Matches) -> Array:
-            return (
+            return np.asarray(
                 np.array([key(each) in wanted for each in self.values(matches, facet)], bool)
                 ^ negated
             )
@@ -248,7 +248,7 @@ class Facets:
             return np.zeros(len(matches), bool)
         codes = self.codes(matches, Facet(dimension, constraint.component))
         if constraint.strength == "forbidden":
-            return codes == code(dimension, constraint.value)  # type: ignore[no-any-return]
+            return np.asarray(codes == code(dimension, constraint.value))
         met = [
             other.value
             for other in self.entry.constraints

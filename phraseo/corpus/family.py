@@ -37,7 +37,7 @@ class Family:
 
     def marked(self, trait: int) -> Array:
         """Which dependents have this trait."""
-        return self.traits & int(trait) != 0
+        return np.asarray(self.traits & int(trait) != 0)
 
     def any(self, chosen: Array) -> Array:
         found = np.zeros(len(self.heads), bool)

@@ -1,29 +1,60 @@
 """Counts for an entry longer than a pair: what else fills the place of each of its words."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from phraseo.corpus.matcher import match_all
 from phraseo.corpus.shard import Shard
 from phraseo.corpus.templates import Batch, Template
+from phraseo.model.entry import Component, Entry
+from phraseo.model.shapes import content_words
 
-Frame = tuple[Template, int]
-"""A template, and its node that takes any word."""
+
+@dataclass(frozen=True)
+class Frame:
+    """A template with one node open to any word. Frames of different entries can be equal."""
+
+    template: Template
+    node: int
+    component: int = field(compare=False)
+    word: Component = field(compare=False)
+    """What the entry has there."""
 
 
-def count_fillers(shards: Sequence[Shard], frames: Sequence[Frame]) -> dict[Frame, Counter[str]]:
+def head_frame(entry: Entry, template: Template) -> Frame:
+    """In a flat entry a word at one end stands in for the head, and leaves a content word."""
+    if not template.flat:
+        return _frame(entry, template, template.head)
+    only_first = content_words(entry) == [template.nodes[0].component]
+    return _frame(entry, template, len(template.nodes) - 1 if only_first else 0)
+
+
+def word_frames(entry: Entry, template: Template) -> list[Frame]:
+    """One for each content word, unless that is the only fixed word."""
+    content = content_words(entry) if len(template.nodes) > 1 else []
+    nodes = (at for at, node in enumerate(template.nodes) if node.component in content)
+    return [_frame(entry, template, at) for at in nodes]
+
+
+def _frame(entry: Entry, template: Template, node: int) -> Frame:
+    component = template.nodes[node].component
+    word = entry.components[component]
+    return Frame(template.opened(node, word.upos), node, component, word)
+
+
+def count_fillers(shards: Sequence[Shard], frames: Iterable[Frame]) -> dict[Frame, Counter[str]]:
     """How often each lemma stands at the open node of each frame."""
     distinct = list(dict.fromkeys(frames))
-    batch, nodes = (
-        Batch([template for template, _ in distinct]),
-        np.array([node for _, node in distinct]),
-    )
+    nodes = np.array([frame.node for frame in distinct])
     found: list[Counter[str]] = [Counter() for _ in distinct]
-    for matches in match_all(shards, batch):
-        shard = matches.shard
-        words = matches.words[np.arange(len(matches)), nodes[matches.template]]
+    for matches in match_all(shards, Batch([frame.template for frame in distinct])):
+        shard, words = (
+            matches.shard,
+            matches.words[np.arange(len(matches)), nodes[matches.template]],
+        )
         keys, counts = np.unique(matches.template << 32 | shard.lemma[words], return_counts=True)
         lemmas = shard.lemmas.take(keys & 0xFFFFFFFF)
         for frame, lemma, count in zip((keys >> 32).tolist(), lemmas, counts.tolist(), strict=True):

@@ -12,6 +12,7 @@ from phraseo.arrays import Array, spread
 from phraseo.corpus.shard import Shard
 
 ANY_WORD = -1
+OWN_COLUMNS = 128
 
 
 class Candidates:
@@ -32,6 +33,27 @@ class Candidates:
     def of_positions(cls, shard: Shard, sets: Sequence[Array]) -> "Candidates":
         numbers = np.arange(len(sets)).repeat([len(each) for each in sets])
         return cls(shard, numbers, np.concatenate(sets))
+
+    def seeds(self, wanted: Array) -> tuple[Array, Array, Array]:
+        """Where to start: each row's words of its first set, in sentences that may hold its others.
+
+        Returns the row, the word and its sentence. A table of which sets each sentence holds
+        spares nine joins in ten; the rarer sets share its columns, so it errs towards yes.
+        """
+        sets, words = self._keys >> 32, self._keys & 0xFFFFFFFF
+        sentences = self.shard.sentences(words)
+        sizes = np.bincount(sets, minlength=int(wanted.max()) + 1)
+        starts = np.concatenate([[0], sizes.cumsum()])
+        ranks = np.argsort(np.argsort(-sizes))
+        column = np.where(ranks < OWN_COLUMNS, ranks, OWN_COLUMNS + ranks % OWN_COLUMNS)
+        holds = np.zeros((int(column.max()) + 2, len(self.shard.starts)), bool)
+        holds[column[sets], sentences] = holds[-1] = True
+        offsets = np.append(column, len(holds) - 1)[wanted] * holds.shape[1]
+        rows, slots = spread(starts[wanted[:, 0]], starts[wanted[:, 0] + 1])
+        for others in offsets.T[1:]:
+            kept = holds.take(others[rows] + sentences[slots])
+            rows, slots = rows[kept], slots[kept]
+        return rows, words[slots], sentences[slots]
 
     def within(self, sets: Array, starts: Array | int, stops: Array | int) -> tuple[Array, Array]:
         """For each row, every word of its set from `starts` up to `stops`: the row and the word."""

@@ -60,7 +60,7 @@ class Bindings:
         return table.T[: len(self.words)].take(self.template, axis=1)
 
     def _asks(self, need: int) -> Array:
-        return self.needs & need != 0
+        return np.asarray(self.needs & need != 0)
 
     def levels(self, loose: bool) -> tuple[Array, Array, Array]:
         """Each binding's level, whether it is sound, and how each word reaches its head.

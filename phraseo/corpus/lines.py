@@ -69,4 +69,4 @@ def example_quality(shard: Shard, sentences: Array) -> Array:
     quality = np.exp(-(np.log(lengths / IDEAL_WORDS) ** 2)) * 0.85 ** (
         count(rare) + count(odd) + marks
     )
-    return quality * 0.5 ** (3 - (opens * 1 + closes + has_subject))  # type: ignore[no-any-return]
+    return np.asarray(quality * 0.5 ** (3 - (opens * 1 + closes + has_subject)))

@@ -62,7 +62,7 @@ def is_passive(family: Family) -> Array:
 
 
 def _key(heads: Array, dependents: Array) -> Array:
-    return heads.astype(np.int64) << 32 | dependents
+    return np.asarray(heads.astype(np.int64) << 32 | dependents)
 
 
 class _Verbs:

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from phraseo.arrays import Array, spread
-from phraseo.corpus.joining import ANY_WORD, Candidates, sentence_bounds
+from phraseo.corpus.joining import ANY_WORD, Candidates
 from phraseo.corpus.levels import NO_LEVEL, Bindings, Level, extent
 from phraseo.corpus.observation import Uses
 from phraseo.corpus.pairs import find_pairs
@@ -18,6 +18,7 @@ from phraseo.corpus.workers import map_shards
 from phraseo.model.language import language
 
 THREADED_TEMPLATES = 200
+SIFTED_NODES = 3
 BEAM = 48
 """The tightest bindings kept for each occurrence of the rarest word."""
 
@@ -44,8 +45,8 @@ class Matches:
 
     def __getitem__(self, chosen: Array) -> "Matches":
         columns = (self.template, self.words, self.level, self.sound)
-        columns += (self.head, self.dependent, self.noun, self.via)  # type: ignore[assignment]
-        return Matches(self.shard, *(column[chosen] for column in columns))
+        uses = (self.head, self.dependent, self.noun, self.via)
+        return Matches(self.shard, *(column[chosen] for column in (*columns, *uses)))
 
     @cached_property
     def uses(self) -> Uses:
@@ -93,6 +94,7 @@ def match(shard: Shard, batch: Batch, loose: bool = False) -> Matches | None:
 
 def match_all(shards: Sequence[Shard], batch: Batch, loose: bool = False) -> Iterator[Matches]:
     """`match` over the shards that have any; on all cores, if the batch is worth it."""
+    shards = shards if batch.templates else ()
     run = map_shards if len(batch.templates) > THREADED_TEMPLATES else map
     return filter(None, run(partial(match, batch=batch, loose=loose), shards))
 
@@ -162,7 +164,9 @@ def _bindings(shard: Shard, batch: Batch, loose: bool) -> Iterator[tuple[Array, 
     frequencies[ANY_WORD] = shard.size
     cost = frequencies[batch.sets]
     required = batch.essential if loose else batch.real
-    template = np.flatnonzero(~(required & (cost == 0)).any(axis=1) & (batch.sizes > 0))
+    template = np.flatnonzero(
+        ~(required & (cost == 0)).any(axis=1) & (required & (batch.sets >= 0)).any(axis=1)
+    )
     if not len(template):
         return
     order = np.argsort(cost + 2.0**33 * ~required + 2.0**34 * ~batch.real, axis=1)
@@ -171,9 +175,11 @@ def _bindings(shard: Shard, batch: Batch, loose: bool) -> Iterator[tuple[Array, 
     present = (lemmas >= 0) & needed[batch.member_sets]
     candidates = Candidates.of_lemmas(shard, batch.member_sets[present], lemmas[present])
 
-    rows, anchors = candidates.within(batch.sets[template, order[template, 0]], 0, shard.size)
-    template = template[rows]
-    starts, stops = sentence_bounds(shard, anchors)
+    rarest = (template[:, None], order[template, :SIFTED_NODES])
+    rows, anchors, sentences = candidates.seeds(
+        np.where(required[rarest], batch.sets[rarest], ANY_WORD)
+    )
+    template, starts, stops = template[rows], shard.starts[sentences], shard.starts[sentences + 1]
     reach = REACH if loose else batch.reach[template]
     starts, stops = np.maximum(starts, anchors - reach), np.minimum(stops, anchors + reach)
     seed, bound = np.arange(len(anchors)), anchors[None]

@@ -61,7 +61,7 @@ class Uses:
     @cached_property
     def voice(self) -> Array:
         passive: Array = is_passive(self._clause) | (self.via == Via.PASSIVE)
-        return passive | (self.via == Via.PARTICIPLE)  # type: ignore[no-any-return]
+        return np.asarray(passive | (self.via == Via.PARTICIPLE))
 
     @property
     def order(self) -> Array:
@@ -88,7 +88,7 @@ class Uses:
 
     @cached_property
     def polarity(self) -> Array:
-        """Negation reaches the head from its dependents, their determiners, and a governing verb."""
+        """Negation comes from the head's dependents, their determiners, or a governing verb."""
         shard, clause = self.shard, self._clause
         inner = Family(shard, clause.children)
         determined = inner.any(inner.marked(Trait.NEGATIVE) & inner.being(Role.DETERMINER))
@@ -122,7 +122,7 @@ class Uses:
 
     @cached_property
     def number(self) -> Array:
-        return self.shard.traits(self.noun) & int(Trait.PLURAL) != 0
+        return np.asarray(self.shard.traits(self.noun) & int(Trait.PLURAL) != 0)
 
     @property
     def adjective(self) -> Array:
@@ -150,7 +150,7 @@ class Uses:
     @property
     def coordination(self) -> Array:
         conjoined = self.of_noun.has(Role.CONJUNCT) & (self.noun != self.head)
-        return conjoined | (self.via == Via.COORDINATION)  # type: ignore[no-any-return]
+        return np.asarray(conjoined | (self.via == Via.COORDINATION))
 
     @property
     def possessor(self) -> Array:
@@ -162,13 +162,15 @@ class Uses:
 
     @property
     def bound(self) -> Array:
-        """Whether the noun's possessor is a pronoun that can stand for the subject, as *one's* does."""
+        """Whether the possessor is a pronoun that can stand for the subject, as *one's* does."""
         shard, word = self.shard, self.of_noun.first(possessors(self.of_noun))
         subject = self._clause.last(self._clause.being(Role.SUBJECT))
         person = value_of(shard.traits(word), "person")
         same_number = (shard.traits(word) ^ shard.traits(subject)) & int(Trait.PLURAL) == 0
         agrees = (person == 0) | ((person == self.person) & same_number)
-        return (self.possessor == code("possessor", "pronoun")) & (agrees | (subject < 0))  # type: ignore[no-any-return]
+        return np.asarray(
+            (self.possessor == code("possessor", "pronoun")) & (agrees | (subject < 0))
+        )
 
     @property
     def complement(self) -> Array:
@@ -196,7 +198,7 @@ class Uses:
 
 def adverbs(family: Family) -> Array:
     grammatical = family.marked(Trait.NEGATIVE | Trait.WH) | (family.tags == TAG["SCONJ"])
-    return family.being(Role.ADVERB) & ~grammatical
+    return np.asarray(family.being(Role.ADVERB) & ~grammatical)
 
 
 def objects(family: Family) -> Array:
@@ -208,4 +210,4 @@ def objects(family: Family) -> Array:
 def possessors(family: Family) -> Array:
     """Which dependents are possessors, whatever relation the treebank gives them."""
     modifier = family.being(Role.DETERMINER, Role.ADJECTIVE) & family.marked(Trait.POSSESSIVE)
-    return family.being(Role.POSSESSOR) | modifier  # type: ignore[no-any-return]
+    return family.being(Role.POSSESSOR) | modifier

@@ -52,7 +52,7 @@ class Pairs:
 
 def _lemmas(shard: Shard, positions: Array, whole: bool) -> Array:
     """A separated verb's whole lemma, or its own."""
-    return shard.lemma[positions] if whole else shard.arrays["type.lemma"][shard.types[positions]]  # type: ignore[no-any-return]
+    return shard.lemma[positions] if whole else shard.arrays["type.lemma"][shard.types[positions]]
 
 
 def find_pairs(shard: Shard, relation: str, heads: Array | None = None) -> Pairs:
@@ -79,8 +79,8 @@ def patterns_of(relation: str, uses: Uses) -> Array:
         degree = shard.traits(uses.dependent) & graded != 0
         degree |= Family(shard, uses.dependent, uses.words).has(Role.ADVERB)
         if relation == relations.VERB_ADJECTIVE:
-            return degree + 2 * uses.of_head.has(Role.OBJECT)  # type: ignore[no-any-return]
-        return 4 * ~uses.order + 2 * degree + uses.number  # type: ignore[no-any-return]
+            return np.asarray(degree + 2 * uses.of_head.has(Role.OBJECT))
+        return np.asarray(4 * ~uses.order + 2 * degree + uses.number)
     target = uses.of_head.first(uses.of_head.being(Role.OBJECT))
     between = (target > uses.head) & (target < uses.dependent)
     if relation == relations.VERB_PREPOSITION:
@@ -103,10 +103,10 @@ def particles_of(verbs: Family) -> Array:
 
 
 def reflexives(family: Family) -> Array:
-    """Which dependents are reflexive pronouns: marked as such, or clitics that agree with the verb."""
+    """Which dependents are reflexive pronouns: marked as such, or expletive clitics."""
     argument = family.being(Role.OBJECT, Role.INDIRECT, Role.EXPLETIVE)
     clitic = family.being(Role.EXPLETIVE) & family.marked(Trait.CLITIC)
-    return (argument & family.marked(Trait.REFLEXIVE)) | clitic  # type: ignore[no-any-return]
+    return (argument & family.marked(Trait.REFLEXIVE)) | clitic
 
 
 def _pairs(

@@ -105,7 +105,7 @@ def bits(*codes: int) -> int:
 
 def among(codes: Array, allowed: int | Array) -> Array:
     """Whether each role or tag is in a set made by `bits`."""
-    return (np.uint32(1) << codes) & allowed != 0
+    return np.asarray((np.uint32(1) << codes) & allowed != 0)
 
 
 NOUNS = bits(TAG["NOUN"], TAG["PROPN"])

@@ -1,7 +1,7 @@
 """A shard: about a million words of a corpus as integer columns, with an index by lemma."""
 
 import json
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -57,7 +57,7 @@ class Shard:
         return (Shard.open, (self.path,)) if self.path else (Shard, (self.arrays, self.about))
 
     def strings(self, name: str) -> Strings:
-        """`forms`, `spellings` (lemmas as written), `xpos`, `features`, `sentence_ids` and so on."""
+        """`forms`, `spellings` (lemmas as written), `xpos`, `features` or `sentence_ids`."""
         if name not in self._strings:
             self._strings[name] = Strings.stored(self.arrays, name)
         return self._strings[name]
@@ -82,7 +82,7 @@ class Shard:
         return heads
 
     def children(self, positions: Array) -> tuple[Array, Array]:
-        """All dependents of the words, in order: the index of the head in `positions`, and theirs."""
+        """All dependents, in order: their heads' indexes in `positions`, and their positions."""
         first = self.arrays["first_child"]
         owners, slots = spread(positions + first[positions], positions + 1 + first[positions + 1])
         children = slots + self.arrays["child"][slots]
@@ -116,7 +116,7 @@ class Shard:
         return f"{self.arrays['digest'][sentence]:016x}.{repeat}"
 
     def document(self, sentence: int) -> dict[str, str]:
-        return self.documents[self.arrays["document"][sentence]]
+        return self.documents[int(self.arrays["document"][sentence])]
 
     @cached_property
     def documents(self) -> list[dict[str, str]]:
@@ -131,8 +131,9 @@ class Shard:
     def readings(self, form: str) -> list[Reading]:
         """The analyses of a form, given as a key."""
         forms, of_type = self.strings("forms"), self.arrays["type.forms"]
-        first = bisect_left(forms, form, key=key)
-        last = bisect_right(forms, form, first, min(first + 64, len(forms)), key=key)
+        first = last = bisect_left(forms, form, key=key)
+        while last < len(forms) and key(forms[last]) == form:
+            last += 1
         start, stop = of_type.searchsorted(np.array([first, last], of_type.dtype))
         return [self._reading(index) for index in range(start, stop)]
 

@@ -17,7 +17,7 @@ from phraseo.model.text import key
 
 ANY_ROLE = (1 << 31) - 1
 REACH = 100
-OPEN_REACH = 12
+OPEN_REACH = 9
 SLOT_WORDS = 4
 """An open slot may hold this many words in a match by order alone."""
 INSERTED_WORDS = 2
@@ -110,16 +110,17 @@ class Template:
         return replace(self, nodes=tuple(nodes))
 
     def opened(self, index: int, upos: str) -> "Template":
-        """The same, with any word of this part of speech at one node."""
+        """With any word of this part of speech at one node. Many entries share such a frame."""
         tags = NOUNS if upos in NOUN_TAGS else bits(TAG[upos])
         node = replace(self.nodes[index], lemma="", lemmas=frozenset(), tags=tags)
-        return replace(self, nodes=(*self.nodes[:index], node, *self.nodes[index + 1 :]))
+        nodes = (*self.nodes[:index], node, *self.nodes[index + 1 :])
+        return replace(self, nodes=tuple(replace(each, component=-1) for each in nodes))
 
 
 def template_of(
     entry: Entry, lemmas_of: Callable[[str], Iterable[str]] = lambda form: ()
 ) -> Template:
-    """`lemmas_of` gives the lemmas that the corpus has for a form, which need not be the entry's."""
+    """`lemmas_of` gives the lemmas that the corpus has for a form, besides the entry's."""
     parts, root, content = entry.components, entry.root, content_words(entry)
     kept = [
         index
@@ -258,4 +259,4 @@ class Batch:
         self.specificity[self.flat] = self.essential[self.flat].sum(axis=1) * 2
 
     def asks(self, need: int) -> Array:
-        return self.needs & need != 0
+        return np.asarray(self.needs & need != 0)

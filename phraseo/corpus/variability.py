@@ -79,7 +79,7 @@ def by_document(
 def _nodes(parts: Sequence[Matches]) -> list[int]:
     """The columns of the words that most uses have."""
     present = sum((matches.words >= 0).sum(axis=0) for matches in parts)
-    return np.flatnonzero(2 * present > sum(map(len, parts))).tolist()  # type: ignore[no-any-return]
+    return np.flatnonzero(2 * present > sum(map(len, parts))).tolist()
 
 
 def _masks(rows: Array, members: Array, size: int) -> Array:

@@ -37,7 +37,7 @@ def read_counts(
     words: int,
     encoding: str | None,
 ) -> PairCounts:
-    """`relation` is for rows that name none; by default their columns tell, or it is verb-object."""
+    """`relation` is for rows that name none; by default, their columns tell it."""
     found: dict[str, Rows] = defaultdict(list)
     names = {name: _pattern_codes(name, language) for name in patterns.RELATIONS}
     for file in files:

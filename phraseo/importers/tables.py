@@ -2,9 +2,9 @@
 
 import csv
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
@@ -15,6 +15,8 @@ from phraseo.model.text import key, unguard_formula
 EXPRESSION = ("expression", "form", "entry", "headword", "idiom", "phrase", "mwe", "lemma")
 """Headings of the column that holds expressions."""
 HEADER_ROWS = 20
+_CELLS = r'(?:(?:"(?:[^"]|"")*+"|(?!")[^\t\n]*+)(?:[\t\n]|\Z))*'
+_WHOLE_CELLS, _OPEN_CELL = re.compile(_CELLS), re.compile(rf'{_CELLS}"(?:[^"]|"")*+')
 Cells = tuple[int, list[str]]
 
 
@@ -115,15 +117,10 @@ def _text(file: Path, names: Collection[str], encoding: str | None) -> Iterator[
     if opening and opening[0].lower().startswith("sep="):  # Excel's own hint
         opening[0] = "\n"
     separator = _separator(opening, names, suffix(file))
-    # Tab-separated files are rarely quoted, so a quote there counts only around a whole cell.
-    quoted = separator != "\t" or _quotes_cells(opening)
-    reader = csv.reader(
-        chain(opening, lines),
-        delimiter=separator,
-        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-        skipinitialspace=separator != "\t",
-        strict=True,
-    )
+    every: Iterable[str] = chain(opening, lines)
+    if separator == "\t":
+        every = _with_stray_quotes_escaped(every, opening)
+    reader = csv.reader(every, delimiter=separator, skipinitialspace=separator != "\t", strict=True)
     line = 1
     try:
         for cells in reader:
@@ -134,14 +131,22 @@ def _text(file: Path, names: Collection[str], encoding: str | None) -> Iterator[
         raise InputError.at(file, line, cause) from None
 
 
-def _quotes_cells(lines: list[str]) -> bool:
-    """Whether quotes enclose whole cells: on one line, or on several if that evens the rows."""
-    rows = [line.rstrip("\n").split("\t") for line in lines if line.strip()]
-    even = len({len(row) for row in rows}) == 1
-    cell = r'"(?:[^"\t\n]|"")*+"' if even else r'"(?:[^"]|"")*+(?:"|\Z)'
-    return (
-        re.fullmatch(rf'(?:(?:{cell}|(?!")[^\t\n]*+)(?:[\t\n]|\Z))*+', "".join(lines)) is not None
-    )
+def _with_stray_quotes_escaped(lines: Iterable[str], opening: list[str]) -> Iterator[str]:
+    """Tab-separated files are rarely quoted, so a quote there counts only around a whole cell:
+    on one line, or on several that are no rows of their own."""
+    tabs = max((line.count("\t") for line in opening[:HEADER_ROWS]), default=0)
+    inside = False
+    for line, following in pairwise(chain(lines, [""])):
+        if inside:
+            inside = line.count('"') % 2 == 0
+        elif '"' in line and not _WHOLE_CELLS.fullmatch(line):
+            rows = following == "" or line.count("\t") == following.count("\t") == tabs
+            inside = not rows and _OPEN_CELL.fullmatch(line) is not None
+            if not inside:
+                cells = line.rstrip("\n").replace('"', '""').split("\t")
+                yield "\t".join(f'"{cell}"' for cell in cells) + "\n"
+                continue
+        yield line
 
 
 def _separator(opening: list[str], names: Collection[str], ending: str) -> str:

@@ -63,12 +63,7 @@ class Articles(Variation, Variants):
     def _examples(self, found: Found, limit: int) -> list[Match]:
         """The best lines that meet the constraints; with none, those of the example corpora."""
         entry = found.entry
-        apart = [
-            s.name
-            for s in self.sources("corpus", language=entry.language)
-            if not s.details["statistics"]
-        ]
-        if apart and not found.parts:
+        if not found.parts and (apart := self.example_corpora(entry.language)):
             found = self._found(entry, Selection(corpus=apart))
         fitting = [
             kept for part in found.parts if len(kept := part[~found.facets.near_misses(part)])
@@ -81,7 +76,7 @@ class Articles(Variation, Variants):
         if not self._shards(entry.language):
             if score.pair_frequency is None:
                 return ""
-            return f"{score.pair_frequency:,} uses of the pair {score.pair}, in counts that have no lines"
+            return f"{_uses(score.pair_frequency)} of {score.pair}, in counts that have no lines"
         labels: Counter[str | None] = Counter()
         if self._given_labels([entry.id]):
             every = self._found(entry, Selection(label="any"))
@@ -94,14 +89,15 @@ class Articles(Variation, Variants):
         if not labels:
             text += ", none checked for literal use"
         else:
-            text += f", {labels.total():,} checked, {sum(labels[name] for name in IDIOMATIC):,} idiomatic"
+            idiomatic = sum(labels[name] for name in IDIOMATIC)
+            text += f", {labels.total():,} checked, {idiomatic:,} idiomatic"
             text += f", {labels[DISPUTED]:,} disputed" if labels[DISPUTED] else ""
             text += f"; {score.frequency:,} without the literal and false ones" if left_out else ""
         return f"{text} ({_rounded(score.per_million or 0)} per million)"
 
     def _meaning(self, entry: Entry, score: Score) -> list[str]:
         said, uses, shape = [], score.pair_frequency or 0, shape_of(entry)
-        counted = f"{uses:,} use{'s' * (uses != 1)}"
+        counted = _uses(uses)
         if score.pair and uses != score.frequency and score.frequency is not None:
             counted += f" parsed as {score.pair}, with any determiner and meaning"
         if score.fixedness_percentile is not None and shape:
@@ -112,10 +108,13 @@ class Articles(Variation, Variants):
         if score.pmi is not None and uses >= MIN_USES:
             times = 2 ** abs(score.pmi)
             how = f"{_rounded(times)} times {'more' if score.pmi > 0 else 'less'} often than"
-            said.append(
-                f"Its words meet {how if times >= 1.5 else 'about as often as'} chance would have it."
-            )
+            how = how if times >= 1.5 else "about as often as"
+            said.append(f"Its words meet {how} chance would have it.")
         return [*said, *filter(None, [score.reason])]
+
+
+def _uses(count: int) -> str:
+    return "1 use" if count == 1 else f"{count:,} uses"
 
 
 def _rounded(value: float) -> str:

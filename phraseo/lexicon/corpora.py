@@ -198,10 +198,9 @@ class Corpora(Sources):
         files, code = gather(paths, TABLE_SUFFIXES), self._language(language)
 
         def fill(staging: Staging) -> None:
-            counts = read_counts(files, language_file(code), relation, words, encoding)
-            save_arrays(staging.folder / "counts.arrays", counts.arrays, counts.about)
-            staging.details = {"statistics": True}
-            staging.report.read = {f"{kind} pairs": counts[kind].total for kind in RELATIONS}
+            stage_counts(
+                staging, read_counts(files, language_file(code), relation, words, encoding)
+            )
 
         content = checksum(files) + (f":{relation}" if relation else "")
         name = name or source_name(paths)
@@ -217,9 +216,12 @@ class Corpora(Sources):
         reason = f"The lexicon has no corpus in '{code}'."
         if self._counted(code, "counts"):
             reason = "The figures come from counts alone, which have no lines."
-        if apart := self.sources("corpus", language=code):
-            return f"{reason} To search the examples, add --corpus {apart[0].name}."
         return f"{reason} Add one with 'phraseo import corpus'."
+
+    def example_corpora(self, language: str | None = None) -> list[str]:
+        """The names of the corpora that are kept out of all counts and scores."""
+        held = self.sources("corpus", language=self._language(language))
+        return [source.name for source in held if not source.details["statistics"]]
 
     def _corpus_shards(self, source: Source) -> list[Shard]:
         folder = self._source_folder(source.id)
@@ -305,13 +307,19 @@ def _summed(found: Iterable[tuple[str, Reading]]) -> list[tuple[str, Reading]]:
     counts: Counter[tuple[str, str, str, str]] = Counter()
     for form, reading in found:
         counts[form, reading.lemma, reading.upos, reading.features] += reading.count
-    return [(form, Reading(*rest, count)) for (form, *rest), count in counts.most_common()]  # type: ignore[call-arg, arg-type]
+    return [(kind[0], Reading(*kind[1:], count)) for kind, count in counts.most_common()]
+
+
+def stage_counts(staging: Staging, counts: PairCounts) -> None:
+    save_arrays(staging.folder / "counts.arrays", counts.arrays, counts.about)
+    staging.details = {"statistics": True}
+    staging.report.read = {f"{kind} pairs": counts[kind].total for kind in RELATIONS}
 
 
 def source_name(paths: Iterable[PathLike]) -> str:
     """The name of one file or folder; for several, what their names share, or else the first's."""
     names = [stem(existing(path)) for path in paths]
-    shared = os.path.commonprefix(names).rstrip("-_. ")
+    shared = os.path.commonprefix(names).rstrip("-_. ")  # noqa: RUF071 (names, not paths)
     return shared if len(shared) > 1 or len(names) == 1 else f"{names[0]}+{len(names) - 1}"
 
 

@@ -5,12 +5,11 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from phraseo.arrays import save_arrays
 from phraseo.errors import ConflictError
 from phraseo.files import PathLike, checksum
 from phraseo.importers.packed_counts import unpack_counts
+from phraseo.lexicon.corpora import stage_counts
 from phraseo.lexicon.sources import Staging
-from phraseo.model.patterns import RELATIONS
 from phraseo.schema.location import holds_lexicon
 
 if TYPE_CHECKING:
@@ -68,7 +67,4 @@ def _steps(lexicon: "Lexicon") -> dict[str, Callable[[], object]]:
 
 
 def _stage_counts(staging: Staging) -> None:
-    counts = unpack_counts(COUNTS)
-    save_arrays(staging.folder / "counts.arrays", counts.arrays, counts.about)
-    staging.details = {"statistics": True}
-    staging.report.read = {f"{kind} pairs": counts[kind].total for kind in RELATIONS}
+    stage_counts(staging, unpack_counts(COUNTS))

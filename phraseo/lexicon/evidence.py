@@ -17,6 +17,7 @@ from phraseo.corpus.templates import Batch, Template, template_of
 from phraseo.errors import NotFoundError, one_of, suggestion
 from phraseo.lexicon.editing import Editing
 from phraseo.lexicon.entries import AmbiguousError
+from phraseo.model.annotation import anchor_of, line_name, same_use
 from phraseo.model.entry import Component, Entry
 from phraseo.model.lines import DISPUTED, LABEL_SYNONYMS, LABELS, LEVELS, NOT_USES, Selection
 from phraseo.model.shapes import shape_of
@@ -58,29 +59,24 @@ def is_pair(entry: Entry) -> bool:
 
 def line_id(shard: Shard, sentence: int, words: Iterable[int]) -> str:
     start = int(shard.starts[sentence])
-    return f"{shard.anchor(sentence)}:{'-'.join(str(at - start + 1) for at in sorted(words) if at >= 0)}"
+    return line_name(shard.anchor(sentence), (at - start + 1 for at in sorted(words) if at >= 0))
 
 
 def labels_of(matches: Matches, verdicts: Verdicts) -> list[str | None]:
-    """A label holds for the match that shares most of its words, so it outlives an entry's edits."""
+    """A label holds for a match that shares most of its words, so it outlives edits."""
     labels: list[str | None] = [None] * len(matches)
     if not verdicts:
         return labels
     by_sentence = defaultdict(list)
-    for line, label in verdicts.items():
-        anchor, _, words = line.partition(":")
-        by_sentence[anchor].append((set(words.split("-")), label))
+    for line in verdicts:
+        by_sentence[anchor_of(line)].append(line)
     shard = matches.shard
     sentences = shard.sentences(matches.head)
     digests = np.array([int(anchor[:16], 16) for anchor in by_sentence], np.uint64)
     for row in np.flatnonzero(np.isin(shard.arrays["digest"][sentences], digests)).tolist():
-        anchor, _, words = line_id(shard, sentences[row], matches.words[row].tolist()).partition(
-            ":"
-        )
-        own = set(words.split("-"))
-        for theirs, label in by_sentence.get(anchor, ()):
-            if 2 * len(own & theirs) > min(len(own), len(theirs)):
-                labels[row] = label
+        line = line_id(shard, sentences[row], matches.words[row].tolist())
+        if known := same_use(line, by_sentence.get(anchor_of(line), ())):
+            labels[row] = verdicts[known]
     return labels
 
 
@@ -265,7 +261,7 @@ def _wanted_labels(name: str | None) -> set[str | None]:
 
 def in_corpora(shard: Shard, positions: Array, names: Sequence[str]) -> Array:
     named = np.array([shard.corpus in names or each["file"] in names for each in shard.documents])
-    return named[shard.arrays["document"][shard.sentences(positions)]]  # type: ignore[no-any-return]
+    return named[shard.arrays["document"][shard.sentences(positions)]]
 
 
 def _entry_matches(batch: Batch, shards: list[Shard], level: Level | None) -> Iterator[Matches]:

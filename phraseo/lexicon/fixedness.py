@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
 from phraseo.arrays import Array
 from phraseo.corpus.counts import Counts
-from phraseo.corpus.frames import Frame, count_fillers
+from phraseo.corpus.frames import Frame, count_fillers, head_frame, word_frames
 from phraseo.corpus.matcher import match_all
 from phraseo.corpus.pairs import patterns_of
 from phraseo.corpus.templates import Batch, Template
@@ -21,12 +21,13 @@ from phraseo.measures.association import Contingency, smoothed_pmi
 from phraseo.model.entry import Entry
 from phraseo.model.language import language as rules
 from phraseo.model.patterns import RELATIONS, pattern_names
-from phraseo.model.shapes import content_words, shape_of
+from phraseo.model.shapes import shape_of
 
 ALGORITHM = 1
 NEAR_WORDS = 25
 """For each of a pair's two words, which makes about 50 variants."""
 SCALE_PAIRS = 2000
+GRAMMATICAL_SHARE, GRAMMATICAL_USES = 0.002, 1000
 VARIED_TAGS = ("VERB", "NOUN", "ADJ", "ADV")
 
 
@@ -89,55 +90,69 @@ class Fixedness(Evidence, Substitutes):
         shards, pairs = self._shards(language), self._pairs(language)
         templates = list(map(self._templates(language), entries))
         seen, frequency = self._phrase_patterns(entries, templates)
-        frames = [
-            frames_of(
-                entry, template, every=k > 0 and count >= measure.MIN_USES and not template.flat
-            )
-            if count
-            else []
-            for entry, template, count in zip(entries, templates, frequency.tolist(), strict=True)
-        ]
-        fillers = count_fillers(shards, [frame for own in frames for frame, _, _ in own])
-        varied = [
-            (lemma, upos)
-            for own, count in zip(frames, frequency, strict=True)
-            if count >= measure.MIN_USES
-            for _, lemma, upos in own
-        ]
-        near = {
-            upos: self._best_near_words(
-                [w for w, tag in varied if tag == upos], upos, language, sources
-            )
-            for upos in VARIED_TAGS
-        }
-        words = {
-            word for each in near.values() for others in each.values() for word in islice(others, k)
-        }
+        shapes, counts = list(map(shape_of, entries)), frequency.tolist()
+        counted = [shape if shape and not shape.borrowed else None for shape in shapes]
         totals = self._lemma_frequencies(
-            words | {lemma for own in frames for _, lemma, _ in own}, language
+            {n.lemma for each in templates for n in each.nodes}, language
         )
+        size = sum(shard.size for shard in shards)
+
+        def is_telling(frame: Frame) -> bool:
+            """What else precedes *it* or follows *be* says nothing of an expression."""
+            fixed = (totals[node.lemma] for node in frame.template.nodes if node.lemmas)
+            return min(fixed) <= max(GRAMMATICAL_SHARE * size, GRAMMATICAL_USES)
+
+        rests: dict[int, Frame] = {}
+        varied: dict[int, list[Frame]] = {}
+        for row, (entry, template) in enumerate(zip(entries, templates, strict=True)):
+            if counts[row] and len(template.nodes) > (1 if counted[row] else 2):
+                rests[row] = head_frame(entry, template)
+            if k and shapes[row] and counts[row] >= measure.MIN_USES:
+                varied[row] = [*filter(is_telling, word_frames(entry, template))]
+        frames = [*chain.from_iterable(varied.values())]
+        fillers = count_fillers(shards, [*rests.values(), *frames])
+        near = self._near_in_frames(frames, language, sources, k)
+        totals |= self._lemma_frequencies({*chain.from_iterable(near.values())}, language)
+
+        def table(row: int) -> Contingency:
+            """Outside the counted relations, the population is all words."""
+            count, rest, shape = counts[row], rests.get(row), counted[row]
+            if rest is None:
+                words = [totals[node.lemma] for node in templates[row].nodes]
+                margins = words if len(words) == 2 else [0, 0]
+            else:
+                margins = [totals[rest.word.lemma], fillers[rest].total()]
+            total = pairs[shape.relation].total if shape else size
+            if shape:
+                heads = pairs[shape.relation].heads.find_all([shape.units(entries[row])[0]])
+                margins[0] = int(pairs[shape.relation].head_frequency(heads)[0])
+            head, others = (max(margin, count) if any(margins) else 0 for margin in margins)
+            return Contingency([count], [head], [others], [max(total, head + others)])
+
         measured = []
-        for entry, own, count, used in zip(entries, frames, frequency.tolist(), seen, strict=True):
-            shape = shape_of(entry)
-            head, total = (totals[own[0][1]] if own else 0), sum(shard.size for shard in shards)
-            if shape and not shape.borrowed:
-                counts = pairs[shape.relation]
-                head = int(counts.head_frequency(counts.heads.find_all([shape.units(entry)[0]]))[0])
-                total = counts.total
-            rest = max(fillers[own[0][0]].total(), count) if own else 0
-            table = Contingency([count], [max(head, count)], [rest], [max(total, head + rest)])
-            differences = [
-                _pmi_difference(fillers[frame], totals, count, lemma, other)
-                for frame, lemma, upos in own
-                for other in islice(near.get(upos, {}).get(lemma, ()), k)
-                if count >= measure.MIN_USES and entry.root is not None and totals[other]
-            ]
-            lexical = measure.lexical_fixedness(np.zeros(1), np.array([differences], float))
-            syntactic = (
-                _syntactic(used[None], pairs[shape.relation]) if shape else np.full(1, np.nan)
-            )
-            measured.append(Measured(table, used[None], lexical, syntactic))
+        for row, (shape, used) in enumerate(zip(shapes, seen, strict=True)):
+            lexical = syntactic = np.full(1, np.nan)
+            if shape and counts[row] >= measure.MIN_USES:
+                differences = [
+                    _pmi_difference(fillers[frame], totals, counts[row], frame.word.lemma, other)
+                    for frame in varied.get(row, ())
+                    for other in near.get((frame.word.lemma, frame.word.upos), ())
+                    if totals[other]
+                ]
+                lexical = measure.lexical_fixedness(np.zeros(1), np.array([differences], float))
+                syntactic = _syntactic(used[None], pairs[shape.relation])
+            measured.append(Measured(table(row), used[None], lexical, syntactic))
         return measured
+
+    def _near_in_frames(
+        self, frames: list[Frame], language: str, sources: list[str], k: int
+    ) -> dict[tuple[str, str], list[str]]:
+        near = {}
+        for upos in VARIED_TAGS:
+            lemmas = (frame.word.lemma for frame in frames if frame.word.upos == upos)
+            for lemma, words in self._best_near_words(lemmas, upos, language, sources).items():
+                near[lemma, upos] = list(islice(words, k))
+        return near
 
     def _phrase_patterns(
         self, entries: Sequence[Entry], templates: list[Template]
@@ -221,22 +236,6 @@ def frequent_pairs(counts: Counts, least: int = measure.MIN_USES) -> tuple[Array
     heads, dependents, frequency = counts.pairs()
     kept = (frequency >= least) & (dependents != counts.dependents.find(""))
     return heads[kept], dependents[kept]
-
-
-def frames_of(entry: Entry, template: Template, every: bool) -> list[tuple[Frame, str, str]]:
-    """The template opened at its head, and then at each other content word: with lemma and UPOS."""
-    if len(template.nodes) < 2:
-        return []
-    nodes = [template.node_of(index) for index in content_words(entry)] if every else []
-    frames, head = [], template.head
-    if template.flat:  # it has no head, so a word at one end stands in, and leaves a content word
-        head = (
-            0 if content_words(entry) != [template.nodes[0].component] else len(template.nodes) - 1
-        )
-    for node in dict.fromkeys([head, *(node for node in nodes if node is not None)]):
-        part = entry.components[template.nodes[node].component]
-        frames.append(((template.opened(node, part.upos), node), part.lemma, part.upos))
-    return frames
 
 
 def _pmi_difference(

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from math import isfinite
 from typing import Any
 
 import numpy as np
@@ -112,7 +113,9 @@ class Scoring(Fixedness):
             seen = self._phrase_patterns([entry], [self._template(entry)])[0][0]
         if seen.sum() < fixedness.MIN_USES:
             return []
-        chosen = sorted(np.flatnonzero(fixedness.canonical_forms(seen)), key=lambda at: -seen[at])
+        chosen = sorted(
+            np.flatnonzero(fixedness.canonical_forms(seen)).tolist(), key=lambda at: -seen[at]
+        )
         return [
             CanonicalForm(
                 names[at], int(seen[at]), float(seen[at] / seen.sum()), *_meaning(shape, at)
@@ -155,7 +158,11 @@ class Scoring(Fixedness):
             units = _units(scored, rows, self._pairs(language), relation)
             _enter(scored, rows, [self._measure_pairs(language, relation, *units, sources, k)])
         if len(rows := np.flatnonzero(~plain)) and self._shards(language):
-            _enter(scored, rows, self._measure_phrases([entries[at] for at in rows], sources, k))
+            _enter(
+                scored,
+                rows,
+                self._measure_phrases([entries[at] for at in rows.tolist()], sources, k),
+            )
         return scored
 
     def _count_lines(self, scored: Scored, relations: Array) -> None:
@@ -240,7 +247,7 @@ def _enter(scored: Scored, rows: Array, parts: list[Measured]) -> None:
 
 
 def _values(column: Array) -> list[Any]:
-    return np.where(np.isfinite(column), column, None).tolist()  # type: ignore[call-overload, no-any-return]
+    return [value if isfinite(value) else None for value in column.tolist()]
 
 
 def _reason(

@@ -18,6 +18,7 @@ from phraseo.model.profile import Collocation
 from phraseo.model.shapes import pair_entry, shape_of
 from phraseo.model.text import key
 
+SMALL_COUNTS = 10_000
 WORDING_SHARDS = 12
 
 
@@ -33,7 +34,7 @@ class Sketches(Scoring):
     ) -> list[Collocation]:
         """The pairs that a lemma is in, by relation and by logDice; `limit` is for each relation.
 
-        By default a pair must occur twice, unless the counts are small.
+        By default a pair must occur two to five times, by how common the word is.
         """
         code, lemma = self._language(language), key(word)
         rows = []
@@ -46,7 +47,8 @@ class Sketches(Scoring):
                 counts = pairs[name]
                 heads, dependents = _pairs_with(counts, name, lemma)
                 table = contingency(counts, heads, dependents)
-                least = 1 + (pairs.size > 10_000) if min_frequency is None else min_frequency
+                usual = 1 if pairs.size < SMALL_COUNTS else max(2, min(5, table.pair.sum() // 200))
+                least = usual if min_frequency is None else min_frequency
                 dice, association = log_dice(table), pmi(table)
                 order = np.argsort(-dice, kind="stable")
                 order = order[table.pair[order] >= least][: limit or None]
@@ -90,7 +92,7 @@ class Sketches(Scoring):
 def _pairs_with(counts: Counts, relation: str, lemma: str) -> tuple[Array, Array]:
     """The pairs that have a lemma on either side, with or without a particle or a preposition."""
     first = bisect_left(counts.heads, lemma)
-    own = [counts.pairs(head) for head in range(first, bisect_left(counts.heads, f"{lemma}!"))]
+    own = [counts.pairs(head)[:2] for head in range(first, bisect_left(counts.heads, f"{lemma}!"))]
     wanted = [counts.dependents.find(lemma)]
     if relation == VERB_PREPOSITION_NOUN:
         wanted = counts.dependents.ending_with(f" {lemma}")
@@ -98,6 +100,6 @@ def _pairs_with(counts: Counts, relation: str, lemma: str) -> tuple[Array, Array
         own.append(counts.pairs_of_dependents(np.array(wanted)))
     if not own:
         return np.zeros(0, int), np.zeros(0, int)
-    heads, dependents = np.unique(np.hstack([np.vstack(each[:2]) for each in own]), axis=1)
+    heads, dependents = np.unique(np.hstack([np.vstack(each) for each in own]), axis=1)
     named = dependents != counts.dependents.find("")
     return heads[named], dependents[named]

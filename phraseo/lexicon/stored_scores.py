@@ -32,25 +32,22 @@ class StoredScores(Scoring):
             last_label = connection.scalar(select(func.max(annotations.c.id))) or 0
             languages = sorted({source.language for source in self.sources()})
             inputs = json.dumps([self._score_inputs(language) for language in languages])
-            state = [
-                hashlib.sha256(inputs.encode()).hexdigest()[:16],
-                self.entries_version(),
-                last_label,
-            ]
+            digest = hashlib.sha256(inputs.encode()).hexdigest()[:16]
+            state = [digest, self.entries_version(), last_label]
             before = self.setting("scored", ["", 0, 0])
             if state == before:
                 return
-            stale, gone = self._stale_scores(state[0], before[2])
+            stale, gone = self._stale_scores(digest, before[2])
         with progress("Scoring entries", len(stale)) as advance:
             for ids in batches(stale, BATCH):
-                self._store_scores(list(self.entries(ids)), state[0])
+                self._store_scores(list(self.entries(ids)), digest)
                 advance(len(ids))
         with self.database.writing():
             self._delete_scores(gone)
             self.set_setting("scored", state)
 
     def _stale_scores(self, inputs: str, last_label: int) -> tuple[list[str], list[str]]:
-        """The entries to score, and those that are gone. A changed entry changes its rivals' counts."""
+        """The entries to score, and those that are gone. An edit changes its rivals' counts."""
         joined = entries_table.outerjoin(scores, scores.c.entry_id == entries_table.c.id)
         fresh = (scores.c.revision == entries_table.c.revision) & (scores.c.inputs == inputs)
         changed = (
@@ -63,7 +60,8 @@ class StoredScores(Scoring):
         )
         with self.database.reading() as connection:
             edited, gone = (
-                dict(connection.execute(query).tuples().all()) for query in (changed, removed)
+                {row[0]: row[1] for row in connection.execute(query)}
+                for query in (changed, removed)
             )
             if len(edited) + len(gone) > FEW:
                 return list(connection.scalars(select(entries_table.c.id))), list(gone)
@@ -91,8 +89,8 @@ class StoredScores(Scoring):
                 "\n".join(_lemmas(entry)),
                 score.frequency,
                 score.pair_frequency,
+                *(getattr(score, name, None) for name in SCORE_COLUMNS),
             )
-            + tuple(getattr(score, name, None) for name in SCORE_COLUMNS)
             for entry, score in zip(entries, self.score(entries), strict=True)
         ]
         used = [entry for entry, row in zip(entries, rows, strict=True) if row[4]]

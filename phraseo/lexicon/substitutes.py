@@ -30,7 +30,7 @@ _VARIED = {
 
 class Substitutes(Spaces):
     def _near_sources(self, language: str, wanted: str | None = None) -> list[str]:
-        """The kinds of source, best first, or the one that is `wanted`: a kind or a space's name."""
+        """The kinds of source, best first; or only `wanted`, a kind or a space's name."""
         held = self.sources(language=language)
         kinds = [kind for kind in KINDS if any(source.kind in KINDS[kind] for source in held)]
         if wanted is None:

@@ -8,13 +8,13 @@ from math import log2
 import numpy as np
 from sqlalchemy import select
 
-from phraseo.corpus.frames import count_fillers
+from phraseo.corpus.frames import count_fillers, word_frames
 from phraseo.corpus.levels import Level
 from phraseo.corpus.matcher import match
 from phraseo.corpus.templates import Batch, template_of
 from phraseo.corpus.wordings import commonest_wordings
 from phraseo.errors import InputError
-from phraseo.lexicon.fixedness import VARIED_TAGS, contingency, frames_of
+from phraseo.lexicon.fixedness import VARIED_TAGS, contingency
 from phraseo.lexicon.scoring import Scoring
 from phraseo.measures.arithmetic import optional, ratio
 from phraseo.measures.association import pmi
@@ -205,12 +205,8 @@ class Variants(Scoring):
             for each, count, score in zip(candidates, table.pair.tolist(), pmi(table), strict=True):
                 each.frequency, each.pmi = int(count), optional(score)
         elif shards := self._shards(language):
-            template = self._template(entry)
-            frames = {
-                template.nodes[frame[1]].component: frame
-                for frame, _, _ in frames_of(entry, template, True)
-            }
-            fillers = count_fillers(shards, list(frames.values()))
+            frames = {frame.component: frame for frame in word_frames(entry, self._template(entry))}
+            fillers = count_fillers(shards, frames.values())
             for each in candidates if frames else ():
                 each.frequency = min(
                     fillers[frames[word.component]][word.lemma] for word in each.substitutes
@@ -229,7 +225,7 @@ class Variants(Scoring):
             )
 
     def _with_listed(self, entry: Entry, generated: list[Candidate]) -> list[Candidate]:
-        """Add the entry's own alternatives, the variants that are linked to it, and its synset mates."""
+        """Add the entry's own alternatives, its linked variants, and its synset mates."""
         listed = [
             Candidate(_substituted(entry, words), words, ("entry",), confirmed=True)
             for index, part in enumerate(entry.components)

@@ -117,8 +117,9 @@ class Variation(Search, Concordance):
             a, b = (side.get((name, value)) for side in sides)
             if (a and a.count) or (b and b.count):
                 apart = a is not None and b is not None and (a.low > b.high or b.low > a.high)
-                counts = (a.count if a else 0, a and a.share, b.count if b else 0, b and b.share)
-                differences.append(Difference(name, value, *counts, apart))  # type: ignore[arg-type]
+                ours = (a.count, a.share) if a else (0, None)
+                theirs = (b.count, b.share) if b else (0, None)
+                differences.append(Difference(name, value, *ours, *theirs, apart))
         return Comparison(one, other, tuple(differences))
 
     def propose_constraints(
