@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 
 R = TypeVar("R")
 VERSION = 1
-CHUNK_BYTES = 24 << 20
+CHUNK_BYTES = 32 << 20
 NEAR_WORDS = 10
 _WEIGHED = ("corpus", "counts", "entries", "rdf", "space", "vectors", "neighbours")
 
@@ -259,7 +259,7 @@ def _tagged(
         pieces = text_pieces([file], code, model, encoding)
     else:
         pieces = conllu_pieces(file, encoding)
-    columns, empty = (), True
+    columns: tuple[str, ...] = ()
     with progress(f"Tagging {file.name}", file.stat().st_size) as advance:
         sizes: deque[int] = deque()
 
@@ -272,9 +272,8 @@ def _tagged(
 
         for result in map_shards(work, noted(), scheduler):
             advance(sizes.popleft())
-            empty = False
             yield columns, result
-    if empty:
+    if not columns:
         raise InputError.at(file, None, "the file is empty. Name one with sentences in it.")
 
 

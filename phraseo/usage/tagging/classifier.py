@@ -25,7 +25,9 @@ class Classifier:
 
     def probabilities(self, features: Features, counts: Array, words: Array) -> Array:
         numbers, seen = measured(features, counts), is_seen(counts)
-        both = numbers @ self.weights + self.mark_weights[features.marks].sum(axis=1)
+        # Unlike `@`, einsum starts no threads to spin beside those that tag the other chunks.
+        both = np.einsum("ij,kj->ik", numbers, self.weights.T.copy())
+        both += np.einsum("jik->ik", self.mark_weights[features.marks.T])
         live, table = contest(both[:, 0] + seen * both[:, 1], numbers, words)
         found = np.zeros(len(words))
         found[live] = self.forest(table)

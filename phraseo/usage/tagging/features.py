@@ -156,6 +156,9 @@ def describe(text: Words, found: Candidates, listing: Listing, knowledge: Knowle
 
 def _salted(columns: list[Array], salt: int) -> Array:
     """Hashes that differ from column to column. The very first column is left as it is."""
-    table = np.array([each.astype(np.uint64) for each in columns])
-    numbers = (np.arange(len(columns)) + 256 * salt)[:, None]
-    return np.where(numbers, mixed(table, numbers), table).T
+    table = np.array(columns, np.uint64).T
+    factors = hashed(f"{salt} {number}" for number in range(len(columns))) | np.uint64(1)
+    first = int(salt == 0)
+    table[:, first:] += np.uint64(1)
+    table[:, first:] *= factors[first:]
+    return table

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from phraseo.arrays import Array, locate
+from phraseo.arrays import Array
 from phraseo.corpus.counts import PairCounts
 from phraseo.corpus.roles import Role
 from phraseo.measures.association import Contingency, log_dice, smoothed_pmi
@@ -46,9 +46,22 @@ class Table:
         return cls(np.array(keys, np.uint64), np.array([values[each] for each in keys], np.int32))
 
     def __getitem__(self, hashes: Array) -> Array:
-        """Zeros for an unknown hash."""
+        """Zeros for an unknown hash.
+
+        Hashes are spread evenly, so their top bits say where to look, with no binary search.
+        """
+        width = len(self.keys).bit_length() + 2
+        shift, wanted = np.uint64(64 - width), hashes.ravel()
+        keys = np.append(self.keys, np.uint64(2**64 - 1))
+        firsts = keys.searchsorted(np.arange(1 << width, dtype=np.uint64) << shift)
+        at = firsts.take((wanted >> shift).view(np.int64))
+        behind = np.flatnonzero(keys.take(at) < wanted)
+        while len(behind):
+            at[behind] += 1
+            behind = behind[keys[at[behind]] < wanted[behind]]
+        at[keys.take(at) != wanted] = len(self.keys)
         blank = np.zeros((1, *self.values.shape[1:]), self.values.dtype)
-        return np.concatenate([self.values, blank]).take(locate(self.keys, hashes), axis=0)
+        return np.concatenate([self.values, blank]).take(at.reshape(hashes.shape), axis=0)
 
 
 @dataclass(frozen=True)

@@ -93,7 +93,7 @@ def stacked(parts: Sequence[Array]) -> Array:
 
 def summed(words: Array, values: Array) -> Array:
     """For each row of positions, the sum of its cells' values."""
-    return (values * (words >= 0)).sum(axis=1)  # type: ignore[no-any-return]
+    return np.asarray(np.einsum("ij,ij->i", values, words >= 0, dtype=np.uint64))
 
 
 def places(words: Array) -> Array:
