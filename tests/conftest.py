@@ -59,6 +59,12 @@ def _lexicons_on_the_server(new_server_database):
 
 
 @pytest.fixture
+def database(request):
+    """An empty database of the kind that the tests run on."""
+    return request.getfixturevalue("new_server_database")() if SERVER else "sqlite"
+
+
+@pytest.fixture
 def make_lexicon(tmp_path):
     """Make empty lexicons: `make_lexicon("it")`, or `make_lexicon(database="sqlite")`."""
     made = []

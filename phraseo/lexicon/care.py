@@ -1,7 +1,6 @@
 """Looking after a lexicon: what it holds, and whether it is whole."""
 
 import shutil
-from contextlib import suppress
 
 from sqlalchemy import delete, func, select, text
 
@@ -12,7 +11,7 @@ from phraseo.lexicon.verification import Verification
 from phraseo.model.health import Health, Overview
 from phraseo.schema import location, scores, search
 from phraseo.schema.entries import entries
-from phraseo.schema.sources import settings
+from phraseo.schema.sources import settings, sources
 
 _DERIVED_TABLES = (
     scores.scores,
@@ -35,19 +34,19 @@ class Care(Variation, Verification, Backups):
         by_status = select(entries.c.status, func.count()).group_by(entries.c.status)
         with self.database.reading() as connection:
             counts = dict(sorted(map(tuple, connection.execute(by_status))))
-            sources = self.sources()
+            imported = self.sources()
             if self.database.sqlite:
                 size = (self.folder / location.DATABASE_FILE).stat().st_size
             else:
                 size = int(connection.scalar(_SERVER_BYTES))
-        sizes = {source.name: bytes_in(self._source_folder(source.id)) for source in sources}
+        sizes = {source.name: bytes_in(self._source_folder(source.id)) for source in imported}
         return Overview(
             folder=self.folder,
             language=self.language,
             database=location.SQLITE if self.database.sqlite else self.database.address,
             format=self._format,
             entries=counts,
-            sources=sources,
+            sources=imported,
             source_bytes={name: own for name, own in sizes.items() if own},
             database_bytes=size,
             derived_bytes=bytes_in(self.folder / "derived"),
@@ -78,7 +77,7 @@ class Care(Variation, Verification, Backups):
         return Health([], repairs, unfinished, self.contradictions())
 
     def _clear_stray_files(self) -> int:
-        with self.database.writing():  # so that no move or upgrade is under way
+        with self.database.writing() as connection:  # so that no move or upgrade is under way
             self._clear_former_database()
             stray = [
                 *self.folder.glob(".*.partial"),
@@ -92,9 +91,10 @@ class Care(Variation, Verification, Backups):
                 if begun and copy.name.startswith(("format-", BEFORE_MOVE)):
                     shutil.rmtree(copy)
                     stray.append(copy)
-            for source in self.sources():
-                with suppress(OSError):
-                    self._source_folder(source.id).with_suffix(".lock").unlink()
+            hidden = set(connection.scalars(select(sources.c.id).filter_by(published=False)))
+            locks = {self._source_folder(each).with_suffix(".lock") for each in hidden}
+            for lock in set(self.folder.glob("sources/*.lock")) - locks:
+                lock.unlink(missing_ok=True)
         return len(stray)
 
     def _rebuild_derived(self) -> None:

@@ -48,7 +48,6 @@ class Store:
         self._remembered: dict[Hashable, tuple[Hashable, Any]] = {}
         self._remembering = threading.RLock()
         self._connect(password)
-        self.language: str = self.setting("language")
 
     @classmethod
     def create(cls, folder: PathLike, language: str = "en", *, database: str = SQLITE) -> Self:
@@ -73,6 +72,7 @@ class Store:
             self._refuse_copied_folder()
             if self._format != versions.VERSIONS[-1]:
                 self._upgrade()
+            self.language: str = self.setting("language")
         except BaseException:
             self.database.close()
             raise
