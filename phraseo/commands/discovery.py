@@ -6,9 +6,14 @@ import typer
 
 from phraseo.commands.options import Format, FormatOption, Language, Limit, Scheduler, open_lexicon
 from phraseo.commands.output import print_rows, tell
+from phraseo.model.candidates import ACCEPTABLE
 
 app = typer.Typer()
 Candidates = Annotated[list[str], typer.Argument(help="Wordings, as 'discover' gives them.")]
+Threshold = Annotated[
+    float, typer.Option(help="The likelihood from which a light verb construction is acceptable.")
+]
+CLASS_HELP = "A VerbNet class, a synset, or a noun that stands for the nouns under it."
 
 
 @app.command()
@@ -65,3 +70,34 @@ def refit(
 ) -> None:
     """Fit idiomaticity to your accepted and rejected entries, and list its weights."""
     print_rows(open_lexicon(context).refit_idiomaticity(language, reset=reset), format)
+
+
+@app.command("light-verbs")
+def light_verbs(
+    context: typer.Context,
+    noun: Annotated[str | None, typer.Argument(help="Which light verbs go with it?")] = None,
+    verb: Annotated[str | None, typer.Option(help="Which nouns go with this verb?")] = None,
+    word_class: Annotated[str | None, typer.Option("--class", help=CLASS_HELP)] = None,
+    threshold: Threshold = ACCEPTABLE,
+    limit: Limit = 30,
+    language: Language = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """Rank the light verbs of a noun, or the nouns of a class with a verb, unseen ones too."""
+    rows = open_lexicon(context).light_verbs(
+        noun, verb=verb, word_class=word_class, threshold=threshold, limit=limit, language=language
+    )
+    print_rows(rows, format, empty="No nouns were found. Try another --verb or --class.")
+
+
+@app.command()
+def productivity(
+    context: typer.Context,
+    word_class: Annotated[str, typer.Argument(metavar="CLASS", help=CLASS_HELP)],
+    threshold: Threshold = ACCEPTABLE,
+    language: Language = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """Give the share of a class's nouns that go with each light verb."""
+    rows = open_lexicon(context).productivity(word_class, threshold=threshold, language=language)
+    print_rows(rows, format, empty="The counts have no verb-object pairs.")

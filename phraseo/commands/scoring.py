@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from phraseo.commands.discovery import Threshold
 from phraseo.commands.options import (
     Encoding,
     Format,
@@ -17,8 +18,11 @@ from phraseo.commands.options import (
 from phraseo.commands.output import print_rows, tell
 from phraseo.errors import InputError
 from phraseo.exporters.rows import as_row
+from phraseo.model.candidates import ACCEPTABLE
 
 app = typer.Typer()
+EXPLAINED = 10
+"""Up to so many rows of a table get the reasons for their idiomaticity."""
 BRIEF = (
     *("expression", "frequency", "pair_frequency", "pmi", "log_dice"),
     *("lexical_fixedness", "syntactic_fixedness", "fixedness"),
@@ -38,12 +42,17 @@ def score(
     ] = None,
     source: NearSource = None,
     k: Annotated[int | None, typer.Option("-k", "--k", help="Near words for each word.")] = None,
+    unattested: Annotated[
+        str, typer.Option(help="Unattested variants in variant_*: skip or orthogonal.")
+    ] = "skip",
+    space: Annotated[str | None, typer.Option(help="The window space for phrase vectors.")] = None,
+    threshold: Threshold = ACCEPTABLE,
     limit: Limit = 0,
     encoding: Encoding = None,
     language: Language = None,
     format: FormatOption = Format.table,
 ) -> None:
-    """Give frequency, association and fixedness, a row for each expression in order."""
+    """Give frequency, association, fixedness and idiomaticity, a row for each expression."""
     from phraseo.importers.expressions import read_expressions
     from phraseo.lexicon.scoring import ScoreSettings
 
@@ -57,17 +66,23 @@ def score(
     ]
     named = [name.strip() for each in measures or () for name in each.split(",")]
     scores = lexicon.score(
-        given[: limit or None], measures=named, settings=ScoreSettings(source, k), language=language
+        given[: limit or None],
+        measures=named,
+        settings=ScoreSettings(source, k, unattested, space, threshold),
+        language=language,
     )
     held = as_row(scores[0]) if scores else {}
-    more = [name for name in held if name in (*named, "idiomaticity") or "all" in named]
+    more = [name for name in held if name in (*named, "idiomaticity", "kind") or "all" in named]
     print_rows(
         scores,
         format,
         brief=list(dict.fromkeys((*BRIEF, *more))),
-        empty="There is nothing to score.",
+        empty="There is nothing to score. Name expressions, or make entries with 'phraseo add'.",
     )
     if format is Format.table:
+        for each in scores if len(scores) <= EXPLAINED else ():
+            if each.idiomaticity_reasons:
+                tell(f"{each.expression}: {'; '.join(each.idiomaticity_reasons)}.")
         lacking: dict[str, list[str]] = {}
         for each in scores:
             lacking.setdefault(each.reason or "", []).append(each.expression)

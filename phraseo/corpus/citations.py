@@ -172,7 +172,9 @@ def _paths(use: Use, rules: Language) -> dict[int, Path]:
         if (above := paths.get(word.head)) is None:
             continue
         if word.role == Role.OBLIQUE:
-            if word.position in cases and (rules.verb_last or word.position > use.own[-1]):
+            if word.position not in cases:
+                paths[word.position] = ("0", word.lemma)
+            elif rules.verb_last or word.position > use.own[-1]:
                 paths[word.position] = (_PHRASE, cases[word.position].lemma, word.lemma)
         elif word.role == Role.CASE and above[:1] == (_PHRASE,):
             paths[word.position] = above[:2]

@@ -18,11 +18,14 @@ from phraseo.lexicon.evaluation import Evaluation
 from phraseo.lexicon.families import Families
 from phraseo.lexicon.graph_export import GraphExport
 from phraseo.lexicon.grids import Grids
+from phraseo.lexicon.light_verbs import LightVerbs
 from phraseo.lexicon.likeness import Likeness
 from phraseo.lexicon.linked_data import LinkedData
 from phraseo.lexicon.meanings import Meanings
 from phraseo.lexicon.passages import Passages
 from phraseo.lexicon.placings import Placings
+from phraseo.lexicon.phrase_vectors import PhraseVectors
+from phraseo.lexicon.published_measures import PublishedMeasures
 from phraseo.lexicon.scoring import Scoring
 from phraseo.lexicon.search import Search
 from phraseo.lexicon.sketches import Sketches as Sketches
@@ -42,6 +45,9 @@ class Lexicon(
     Evaluation,
     Articles,
     Discovery,
+    LightVerbs,
+    PhraseVectors,
+    PublishedMeasures,
     Variation,
     Usage,
     Adjudication,

@@ -10,10 +10,9 @@ from sqlalchemy import select
 
 from phraseo.arrays import Array
 from phraseo.corpus.habits import COLUMNS
-from phraseo.errors import InputError, NotFoundError, one_of
+from phraseo.errors import InputError, one_of
 from phraseo.lexicon.fixedness import NEAR_WORDS, contingency, frequent_pairs
 from phraseo.lexicon.idiomaticity import Idiomaticity, built_in_scale, family_of, reasons
-from phraseo.lexicon.scoring import NO_EVIDENCE
 from phraseo.lexicon.survey import Observed, Pair, main_lemmas, main_words, pair_names
 from phraseo.lexicon.wordings import Worded, Wordings
 from phraseo.measures.arithmetic import optional
@@ -25,7 +24,6 @@ from phraseo.model.candidates import DISCOVERED, IDIOM, KINDS, LIGHT_VERB, Candi
 from phraseo.model.entry import Entry, Example
 from phraseo.model.forms import identity
 from phraseo.model.shapes import is_fixed
-from phraseo.model.text import key
 from phraseo.model.validation import typed_form
 from phraseo.progress import progress
 from phraseo.schema.entries import components
@@ -75,14 +73,13 @@ class Discovery(Idiomaticity, Wordings):
         What the lexicon has already is left out, or with `known` is marked. What was rejected
         never returns. By default a pair must occur five times.
         """
-        code, least = self._language(language), MIN_USES if min_frequency is None else min_frequency
+        code = self._counted_language(language)
+        least = MIN_USES if min_frequency is None else min_frequency
         if limit < 0 or least < 1:
             raise InputError("The limit must be 0 or more, and the least frequency 1 or more.")
         relations = [one_of(relation, patterns.RELATIONS, "relation")] if relation else DISCOVERED
         kind = kind and one_of(kind.replace("-", " "), KINDS, "kind")
-        if not self._counted(code):
-            raise NotFoundError(NO_EVIDENCE)
-        lemma = None if verb is None else self._verb_lemma(verb, code)
+        lemma = None if verb is None else self._lemma_as(verb, "VERB", code)
         ranked = [self._ranked_pairs(code, name, lemma, least, scheduler) for name in relations]
         queue = sorted(
             (-value, number, row)
@@ -138,11 +135,6 @@ class Discovery(Idiomaticity, Wordings):
         locus = f"{worded.corpus} {worded.sentence_id}"
         examples = (Example(worded.example, locus),) if worded.example else ()
         return replace(worded.entry, category=category, examples=examples)
-
-    def _verb_lemma(self, verb: str, language: str) -> str:
-        word = key(verb)
-        lemmas = [each.lemma for each in self._readings(word, language) if each.upos == "VERB"]
-        return word if word in lemmas or not lemmas else lemmas[0]
 
     def _ranked_pairs(
         self, language: str, relation: str, verb: str | None, least: int, scheduler: str | None

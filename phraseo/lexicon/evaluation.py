@@ -10,7 +10,7 @@ from phraseo.arrays import Array
 from phraseo.errors import InputError, one_of
 from phraseo.exporters.rows import as_row
 from phraseo.files import PathLike
-from phraseo.lexicon.scoring import Scoring
+from phraseo.lexicon.scoring import ScoreSettings, Scoring
 from phraseo.measures import ranking
 from phraseo.measures.arithmetic import optional
 from phraseo.model.ranking import RankingScore
@@ -20,7 +20,10 @@ from phraseo.progress import track
 if TYPE_CHECKING:
     from phraseo.importers.labelled import LabelledTable
 
-DEFAULT_MEASURES = ("frequency", "pmi", "lexical_fixedness", "syntactic_fixedness", "fixedness")
+DEFAULT_MEASURES = (
+    *("frequency", "pmi", "lexical_fixedness", "syntactic_fixedness"),
+    *("fixedness", "idiomaticity"),
+)
 DIRECTIONS = ("highest", "lowest")
 LOW_IS_IDIOMATIC = ("entropy", "variability", "bannard", "composition", "variant_")
 """A column of `score` with one of these in its name is lowest for idioms."""
@@ -35,6 +38,7 @@ class Evaluation(Scoring):
         *,
         positive: Sequence[str] = (),
         negative: Sequence[str] = (),
+        settings: ScoreSettings | None = None,
         samples: int = 1000,
         seed: int = 0,
         plot: PathLike | None = None,
@@ -55,12 +59,14 @@ class Evaluation(Scoring):
         if plot is not None and not str(plot).lower().endswith(".svg"):
             raise InputError.at(plot, None, "the plot is an SVG picture. End its name in .svg.")
         labelled = read_labelled(table, positive, negative, encoding)
+        if "all" in measures:
+            measures = self.measure_names()
         asked = [
             _directed(each) for each in measures or labelled.score_columns() or DEFAULT_MEASURES
         ]
         ours = [name for name, _ in asked if key(name) not in labelled.columns]
         expressions = [row["expression"] for row in labelled.rows]
-        computed = self._score_columns(expressions, ours, language) if ours else {}
+        computed = self._score_columns(expressions, ours, settings, language) if ours else {}
         results = []
         for name, first in track(asked, "Evaluating"):
             if name in computed:
@@ -74,9 +80,13 @@ class Evaluation(Scoring):
         return results
 
     def _score_columns(
-        self, expressions: list[str], measures: list[str], language: str | None
+        self,
+        expressions: list[str],
+        measures: list[str],
+        settings: ScoreSettings | None,
+        language: str | None,
     ) -> dict[str, Array]:
-        scored = self.score(expressions, measures=measures, language=language)
+        scored = self.score(expressions, measures=measures, settings=settings, language=language)
         rows = [as_row(score) for score in scored]
         return {name: np.array([row[name] for row in rows], np.float64) for name in measures}
 

@@ -15,8 +15,8 @@ from phraseo.corpus.counts import PairCounts
 from phraseo.corpus.habits import COLUMNS, placed, tally
 from phraseo.corpus.matcher import match
 from phraseo.corpus.templates import Batch
-from phraseo.errors import InputError
-from phraseo.lexicon.scoring import Scored, ScoreSettings
+from phraseo.errors import InputError, NotFoundError
+from phraseo.lexicon.scoring import NO_EVIDENCE, Scored, ScoreSettings
 from phraseo.lexicon.survey import (
     NOMINAL,
     SIGNALS,
@@ -34,6 +34,7 @@ from phraseo.model.candidates import DISCOVERED, IDIOM, LIGHT_VERB, LITERAL
 from phraseo.model.entry import Entry
 from phraseo.model.language import Language
 from phraseo.model.language import language as rules
+from phraseo.model.text import key
 
 MAIN_WORDING = 1 / 3
 """A longer expression with this share of its pair's uses is scored as the pair."""
@@ -104,7 +105,7 @@ class Idiomaticity(Surveys):
         seen = np.zeros(0, bool)
         if judged:
             scored = self._scored(judged, ScoreSettings())
-            seen = scored.column("pair_frequency") > 0
+            seen = scored.occurring
         if min(sizes := [int((seen & side).sum()) for side in (accepted, ~accepted)]) < MIN_JUDGED:
             raise InputError(
                 f"A refit needs {MIN_JUDGED} accepted and {MIN_JUDGED} rejected entries that occur "
@@ -130,14 +131,14 @@ class Idiomaticity(Surveys):
     def _more_measures(self, scored: Scored, wanted: list[str]) -> dict[str, list[Any]]:
         size, language, relations = len(scored.entries), scored.language, scored.relations
         rows: list[tuple[Any, ...]] = [(None, None, ())] * size
-        seen = scored.column("pair_frequency") > 0
+        seen = scored.occurring
         scores, witnesses = self._signal_scores(scored)
         for relation in np.unique(relations[seen]).tolist():
             own = np.flatnonzero(seen & (relations == relation))
             weights = np.array(self._weights(language)[family_of(relation)])
             values = measure.idiomaticity(scores[own], weights, witnesses[own])
             uses = scored.column("pair_frequency")[own]
-            kinds = self._kinds(language, relation, _units(scored, own), values, uses)
+            kinds = self._kinds(language, relation, scored.units(own), values, uses)
             for at, value, kind, count in zip(own.tolist(), values, kinds, uses, strict=True):
                 rows[at] = (
                     optional(value),
@@ -152,7 +153,7 @@ class Idiomaticity(Surveys):
         """Zeros for an expression that does not occur."""
         size, relations = len(scored.entries), scored.relations
         scores, witnesses = np.zeros((size, len(SIGNALS))), np.zeros(size)
-        seen = scored.column("pair_frequency") > 0
+        seen = scored.occurring
         for relation in np.unique(relations[seen]).tolist():
             rows = np.flatnonzero(seen & (relations == relation))
             scores[rows], witnesses[rows] = self._relation_scores(scored, rows, relation)
@@ -163,7 +164,7 @@ class Idiomaticity(Surveys):
         survey = self._survey(scored.language, relation or patterns.VERB_OBJECT)
         shapes, uses = [scored.shapes[at] for at in rows], scored.column("pair_frequency")[rows]
         counts = self._pairs(scored.language)[relation or patterns.VERB_OBJECT]
-        named = list(zip(*_units(scored, rows), strict=True))
+        named = list(zip(*scored.units(rows), strict=True))
         heads, dependents = counts.heads.find_all(named[0]), counts.dependents.find_all(named[1])
         surveyed = survey.find(heads, dependents)
         surveyed[uses < MAIN_WORDING * counts.frequency(heads, dependents)] = -1
@@ -201,6 +202,16 @@ class Idiomaticity(Surveys):
             else:
                 kinds.append((LITERAL, IDIOM)[value >= IDIOM_FROM] if count >= MIN_USES else None)
         return kinds
+
+    def _counted_language(self, language: str | None) -> str:
+        if not self._counted(code := self._language(language)):
+            raise NotFoundError(NO_EVIDENCE)
+        return code
+
+    def _lemma_as(self, typed: str, upos: str, language: str) -> str:
+        word = key(typed)
+        lemmas = [each.lemma for each in self._readings(word, language) if each.upos == upos]
+        return word if word in lemmas or not lemmas else lemmas[0]
 
     def _light_verbs(self, language: str) -> list[str]:
         """Those of the language's file, or else the verbs with the most objects."""
@@ -242,12 +253,3 @@ def reasons(
     elif side > 0 and witnesses < FEW_WITNESSES:
         said.append("but is used in few parts of the corpus")
     return tuple(said) or ("stands out in no way",)
-
-
-def _units(scored: Scored, rows: Array) -> list[Pair]:
-    """Each expression's pair. One that has none gets words that no count has."""
-    shapes = ((scored.shapes[at], scored.entries[at]) for at in rows.tolist())
-    return [
-        shape.units(entry) if shape and not shape.borrowed else ("\n", "\n")
-        for shape, entry in shapes
-    ]

@@ -1,7 +1,7 @@
 """Scores for any expressions: frequency, association and fixedness."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from math import isfinite
 from typing import Any
@@ -10,12 +10,15 @@ import numpy as np
 
 from phraseo.arrays import Array, load_arrays
 from phraseo.corpus.counts import PairCounts
+from phraseo.corpus.matcher import Matches, match
+from phraseo.corpus.templates import Batch
 from phraseo.errors import InputError, one_of
 from phraseo.lexicon.evidence import is_pair
 from phraseo.lexicon.fixedness import NEAR_WORDS, Fixedness, Measured
 from phraseo.measures import fixedness
 from phraseo.measures.association import ASSOCIATION, Contingency
 from phraseo.model import patterns
+from phraseo.model.candidates import ACCEPTABLE
 from phraseo.model.entry import Entry
 from phraseo.model.language import language as rules
 from phraseo.model.scores import CanonicalForm, Score
@@ -34,6 +37,12 @@ class ScoreSettings:
     """Where near words come from: space, neighbours, wordnet, counts, or a space's name."""
     k: int | None = None
     """How many near words replace each word."""
+    unattested: str = "skip"
+    """Whether the variant-based indices `skip` unattested variants, or count them `orthogonal`."""
+    space: str | None = None
+    """The window space in which phrases get vectors; by default, the newest."""
+    threshold: float = ACCEPTABLE
+    """The likelihood from which a light verb construction counts towards productivity."""
 
 
 @dataclass
@@ -46,6 +55,15 @@ class Scored:
     """Each expression's counts by pattern."""
     settings: ScoreSettings = field(default_factory=ScoreSettings)
     columns: dict[str, Array] = field(default_factory=dict)
+    lacks: dict[int, list[str]] = field(default_factory=dict)
+    """For each row, why the further measures that were asked for have no value."""
+
+    def __len__(self) -> int:
+        return len(self.entries)
+
+    @property
+    def occurring(self) -> Array:
+        return self.column("pair_frequency") > 0
 
     @property
     def language(self) -> str:
@@ -57,6 +75,25 @@ class Scored:
 
     def column(self, name: str) -> Array:
         return self.columns.setdefault(name, np.full(len(self.entries), np.nan))
+
+    def units(self, rows: Array) -> list[tuple[str, str]]:
+        """Each expression's pair. One that has none gets words that no count has."""
+        shapes = ((self.shapes[at], self.entries[at]) for at in rows.tolist())
+        return [
+            shape.units(entry) if shape and not shape.borrowed else ("\n", "\n")
+            for shape, entry in shapes
+        ]
+
+    def explained(
+        self, columns: dict[str, Array], wanted: list[str], lack: str
+    ) -> dict[str, list[Any]]:
+        """The wanted columns as values, with `lack` noted for the rows that have a null."""
+        values = {name: _values(column) for name, column in columns.items() if name in wanted}
+        for row in range(len(self)):
+            if names := [name for name, column in values.items() if column[row] is None]:
+                why = "It does not occur." if self.column("pair_frequency")[row] == 0 else lack
+                self.lacks.setdefault(row, []).append(f"No {', '.join(names)}: {why}")
+        return values
 
 
 class Scoring(Fixedness):
@@ -133,6 +170,12 @@ class Scoring(Fixedness):
         """The columns after the usual ones. Other topics extend this and `measure_names`."""
         return {name: _values(scored.column(name)) for name in ASSOCIATION if name not in _USUAL}
 
+    def _unfiltered_matches(self, entries: Sequence[Entry]) -> Iterator[Matches]:
+        """For each shard, the expressions' matches, whatever the labels and rivals."""
+        if entries:
+            batch = Batch([self._template(entry) for entry in entries])
+            yield from filter(None, (match(s, batch) for s in self._shards(entries[0].language)))
+
     def _scored(self, entries: Sequence[Entry], settings: ScoreSettings) -> Scored:
         language = entries[0].language
         sources, k = self._near_sources(language, settings.source), settings.k or NEAR_WORDS
@@ -208,7 +251,7 @@ class Scoring(Fixedness):
                     relation=shape.relation if shape and named else None,
                     pair=" + ".join(shape.units(entry)) if shape and shape.plain else None,
                     entry=entry.form if entry.id else None,
-                    reason=_reason(values, entry, shape, lacking),
+                    reason=_reason(values, entry, shape, lacking, scored.lacks.get(row, [])),
                     more={name: column[row] for name, column in more.items()},
                     **values,
                 )
@@ -224,10 +267,7 @@ NO_EVIDENCE = "The lexicon has no corpus or counts. Add some with 'phraseo impor
 
 
 def _units(scored: Scored, rows: Array, pairs: PairCounts, relation: str) -> tuple[Array, Array]:
-    named = [
-        shape.units(scored.entries[at]) for at in rows.tolist() if (shape := scored.shapes[at])
-    ]
-    heads, dependents = zip(*named, strict=True)
+    heads, dependents = zip(*scored.units(rows), strict=True)
     return pairs[relation].heads.find_all(heads), pairs[relation].dependents.find_all(dependents)
 
 
@@ -251,7 +291,7 @@ def _values(column: Array) -> list[Any]:
 
 
 def _reason(
-    values: dict[str, Any], entry: Entry, shape: Shape | None, lacking: str | None
+    values: dict[str, Any], entry: Entry, shape: Shape | None, lacking: str | None, more: list[str]
 ) -> str | None:
     uses, reasons = values["pair_frequency"], []
     if values["frequency"] is None or uses is None:
@@ -273,7 +313,7 @@ def _reason(
             reasons.append(
                 "No near words are known to vary it with, so it has no lexical fixedness."
             )
-    return " ".join(reasons) or None
+    return " ".join(reasons + more) or None
 
 
 def _meaning(shape: Shape, pattern: int) -> tuple[str | None, str | None, str]:

@@ -39,3 +39,37 @@ class Candidate:
     """The form of the entry that the lexicon has for it already."""
     entry_id: str | None
     example_spans: tuple[tuple[int, int], ...] = field(default=(), repr=False)
+
+
+@dataclass(frozen=True)
+class Construction:
+    """A light verb with a noun, whether or not the corpus has the two together."""
+
+    verb: str
+    noun: str
+    frequency: int
+    """Its uses in the active, with a singular noun that is bare or indefinite."""
+    likelihood: float | None
+    """The estimated share of the noun's uses as an object that are this construction."""
+    acceptable: bool
+    acceptability: float | None
+    metaphoricity: float | None
+    word_class: str | None
+    """The noun's class in which the verb is most productive."""
+    class_productivity: float | None
+
+
+@dataclass(frozen=True)
+class Productivity:
+    """How freely the nouns of a class go with a light verb."""
+
+    verb: str
+    word_class: str
+    members: int
+    """The nouns of the class that the corpus has as objects."""
+    acceptable: int
+    productivity: float | None
+
+
+ACCEPTABLE = 0.1
+"""The likelihood from which a construction counts as acceptable, by default."""
