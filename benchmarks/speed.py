@@ -27,13 +27,13 @@ HERE = Path(__file__).parent
 EXPRESSIONS = ("spill the beans", "take place", "give up", "let the cat out of the bag")
 READING = (
     # The command, its method, its page, and the target against one treesearch query.
-    ("show", lambda lexicon, text: lexicon.show(text), "/expression?form={}", 7),
-    ("find", lambda lexicon, text: lexicon.find(text, limit=30), "/concordance?form={}", 7),
-    ("variants", lambda lexicon, text: lexicon.variants(text, limit=25), "/variants?form={}", 7),
+    ("show", lambda lexicon, text: lexicon.show(text), "/expression?q={}", 7),
+    ("find", lambda lexicon, text: lexicon.find(text, limit=30), "/concordance?q={}", 7),
+    ("variants", lambda lexicon, text: lexicon.variants(text, limit=25), "/variants?q={}", 7),
     ("score", lambda lexicon, text: lexicon.score(text), None, 7),
     ("search", lambda lexicon, text: lexicon.search(text), "/search?q={}", 7),
     ("profile", lambda lexicon, text: lexicon.profile(text), None, None),
-    ("graph", lambda lexicon, text: lexicon.neighbourhood(text), "/graph?form={}", None),
+    ("graph", lambda lexicon, text: lexicon.neighbourhood(text), "/graph?q={}", None),
 )
 
 
