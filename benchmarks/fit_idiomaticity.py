@@ -27,7 +27,7 @@ from phraseo.model.patterns import RELATIONS, VERB_PARTICLE
 from phraseo.model.shapes import shape_of
 
 HERE = Path(__file__).parent
-PRIOR_WEIGHT, STRENGTH = 0.3, 40.0
+PRIOR_WEIGHT, STRENGTH = 0.3, 20.0
 """Before any example, every signal speaks a little for an idiom."""
 LISTED_IMPORTANCE = 0.15
 """Beside labelled pairs, listed ones count little: many are literal in most of their uses."""

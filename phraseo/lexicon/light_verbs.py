@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from phraseo.lexicon.idiomaticity import Idiomaticity, names_action
 from phraseo.lexicon.scoring import Scored
 from phraseo.lexicon.word_classes import WordClasses
 from phraseo.measures import light_verbs as measure
-from phraseo.measures.arithmetic import optional, ratio
+from phraseo.measures.arithmetic import mean, optional, ratio
 from phraseo.measures.association import pmi
 from phraseo.model.candidates import ACCEPTABLE, Construction, Productivity
 from phraseo.model.language import language as rules
@@ -44,6 +44,13 @@ class Tally:
 
     def shares(self, prior: Array) -> Array:
         return measure.construction_shares(self.formed, self.uses, prior)
+
+
+class ClassShares(NamedTuple):
+    """The likelihood of each light verb with a class as a whole, and with its attested nouns."""
+
+    pooled: Array
+    members: Array
 
 
 class LightVerbs(Idiomaticity, WordClasses):
@@ -87,10 +94,10 @@ class LightVerbs(Idiomaticity, WordClasses):
     def productivity(
         self, word_class: str, *, threshold: float = ACCEPTABLE, language: str | None = None
     ) -> list[Productivity]:
-        """For each light verb, the share of a class's attested nouns that are acceptable with it."""
+        """The share of a class's attested nouns that are acceptable with each light verb."""
         code = self._counted_language(language)
         verbs = self._light_verbs(code)
-        shares = self._member_shares(code, self._class_nouns(word_class, code), verbs)
+        shares = self._class_shares(code, self._class_nouns(word_class, code), verbs).members
         passing = (shares >= _checked(threshold)).sum(axis=0).tolist()
         rows = [
             Productivity(verb, word_class, len(shares), count, optional(ratio(count, len(shares))))
@@ -142,23 +149,20 @@ class LightVerbs(Idiomaticity, WordClasses):
             return []
         verbs = list(dict.fromkeys([*self._light_verbs(language), *filter(None, [verb])]))
         classes = self._noun_classes(nouns, word_class, language)
-        members = {
-            name: self._member_shares(language, self._class_members(name, "NOUN", language), verbs)
+        known = {
+            name: self._class_shares(language, self._class_members(name, "NOUN", language), verbs)
             for name in {name for own in classes for name, _ in own}
         }
-        classes = [[(name, label) for name, label in own if len(members[name])] for own in classes]
+        classes = [[each for each in own if len(known[each[0]].members)] for own in classes]
         usual = self._usual_shares(language, verbs)
-        priors = [
-            np.mean([members[name].mean(axis=0) for name, _ in own] or [usual], axis=0)
-            for own in classes
-        ]
+        priors = [np.mean([known[name].pooled for name, _ in own] or [usual], 0) for own in classes]
         tally = self._noun_tally(language, nouns, verbs)
         shares = tally.shares(np.array(priors))
         accepted = measure.acceptability(
             shares, tally.uses, self._pairs(language)[VERB_OBJECT].total
         )
         productive = {
-            name: (each >= threshold).mean(axis=0) for name, each in members.items() if len(each)
+            name: mean((each.members >= threshold).T * 1.0) for name, each in known.items()
         }
         rows = []
         for row, column in np.ndindex(shares.shape):
@@ -215,10 +219,10 @@ class LightVerbs(Idiomaticity, WordClasses):
             if counted or not senses or "NOUN" in senses.get(word, ())
         ]
 
-    def _member_shares(self, language: str, members: list[str], verbs: list[str]) -> Array:
-        """The likelihoods of a class's attested nouns, on their own counts."""
+    def _class_shares(self, language: str, members: list[str], verbs: list[str]) -> ClassShares:
         tally = self._noun_tally(language, members, verbs)
-        return np.asarray(tally.shares(self._usual_shares(language, verbs))[tally.uses > 0])
+        pooled = measure.class_shares(tally.formed, tally.uses, self._usual_shares(language, verbs))
+        return ClassShares(pooled, tally.shares(pooled)[tally.uses > 0])
 
     def _usual_shares(self, language: str, verbs: list[str]) -> Array:
         """Each verb's constructions as a share of all verb-object pairs."""

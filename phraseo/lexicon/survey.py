@@ -17,14 +17,14 @@ from phraseo.lexicon.scoring import Scoring
 from phraseo.lexicon.store import Stored
 from phraseo.measures.arithmetic import shares
 from phraseo.measures.association import npmi
-from phraseo.measures.fixedness import MIN_USES, PRIOR_USES, shrunk_shares, syntactic_fixedness
-from phraseo.measures.idiomaticity import ADDED_USES, shrunk_log_odds, standard_scale, z_scores
+from phraseo.measures.fixedness import MIN_USES, PRIOR_USES, syntactic_fixedness
+from phraseo.measures.idiomaticity import shrunk_log_odds, standard_scale, z_scores
 from phraseo.measures.variability import entropy
 from phraseo.model import patterns
 from phraseo.model.language import language as rules
 from phraseo.progress import track
 
-ALGORITHM = 4
+ALGORITHM = 5
 TOPIC_SHARDS = 16
 """At most so many shards, evenly spread, show the company of words. This bounds memory."""
 NOMINAL = (patterns.VERB_OBJECT, patterns.VERB_PREPOSITION_NOUN)
@@ -107,7 +107,7 @@ class Survey:
         ]
         elsewhere = np.maximum(self.take("word_patterns", seen.words, 0) - seen.patterns, 0)
         own_form = syntactic_fixedness(seen.patterns, elsewhere + PRIOR_USES * shares(prior))
-        forms = [-entropy(shrunk_shares(seen.patterns, prior, ADDED_USES)), np.sqrt(abs(own_form))]
+        forms = [-entropy(seen.patterns), np.sqrt(abs(own_form))]
         return np.column_stack(
             [
                 *rates,

@@ -1,9 +1,11 @@
 """Measures of light verb constructions, after Fazly, North and Stevenson (2005)."""
 
+import numpy as np
+
 from phraseo.measures.arithmetic import Floats, log2, ratio
 from phraseo.measures.variability import wilson_interval
 
-CLASS_USES = 3.0
+CLASS_USES = 10.0
 """A noun's counts are smoothed by adding this many uses, which behave as its class does."""
 
 
@@ -18,6 +20,15 @@ def metaphoricity(
     low = wilson_interval(preferred + 0.5, uses + 1)[0]
     high = wilson_interval(avoided + 0.5, uses + 1)[1]
     return pmi + log2(ratio(low, usual[0])) - log2(ratio(high, usual[1]))
+
+
+def class_shares(formed: Floats, uses: Floats, usual: Floats) -> Floats:
+    """Each verb's constructions as a share of the uses of a class's nouns, drawn towards `usual`.
+
+    No noun counts for more than `CLASS_USES` uses, so that a common one cannot speak for all.
+    """
+    weights = CLASS_USES / np.maximum(uses, CLASS_USES)
+    return np.asarray((weights @ formed + CLASS_USES * usual) / (weights @ uses + CLASS_USES))
 
 
 def construction_shares(formed: Floats, uses: Floats, of_class: Floats) -> Floats:

@@ -71,5 +71,5 @@ class Productivity:
     productivity: float | None
 
 
-ACCEPTABLE = 0.1
+ACCEPTABLE = 0.05
 """The likelihood from which a construction counts as acceptable, by default."""
