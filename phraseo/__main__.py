@@ -9,6 +9,9 @@ INTERRUPTED = 130
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() == "ascii":  # arguments and file names could hold no accent
+        os.environ["PYTHONUTF8"] = "1"
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     interrupted = False
 
     def interrupt(*_: object) -> None:

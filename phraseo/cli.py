@@ -2,6 +2,8 @@
 
 import gc
 import io
+import os
+import re
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -12,7 +14,8 @@ import typer
 from phraseo import progress
 from phraseo.commands import groups
 from phraseo.commands.output import tell
-from phraseo.errors import PhraseoError
+from phraseo.commands.overview import CommandsByTask
+from phraseo.errors import InputError, PhraseoError
 
 COMMAND_MODULES = (
     "care",
@@ -38,13 +41,28 @@ COMMAND_MODULES = (
     "demo",
 )
 
-app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+app = typer.Typer(
+    cls=CommandsByTask,
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["--help", "-h"]},
+    epilog="New here? 'phraseo demo' builds a lexicon to try these on.",
+)
 for module in COMMAND_MODULES:
     app.add_typer(import_module(f"phraseo.commands.{module}").app)
 app.add_typer(groups.import_app, name="import")
 app.add_typer(groups.export_app, name="export")
 app.add_typer(groups.build_app, name="build")
 app.add_typer(groups.evaluate_app, name="evaluate")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"phraseo {version('phraseo')}")
+        raise typer.Exit
 
 
 @app.callback()
@@ -54,6 +72,9 @@ def choose_lexicon(
         Path,
         typer.Option("-L", "--lexicon", envvar="PHRASEO_LEXICON", help="The lexicon's folder."),
     ] = Path(),
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print Phraseo's version.")
+    ] = False,
 ) -> None:
     """A lexicon of idioms, light verb constructions and particle verbs, with corpus evidence."""
     context.obj = folder
@@ -62,7 +83,16 @@ def choose_lexicon(
 def run(arguments: list[str] | None = None) -> None:
     """Run one command, and turn a user's mistake into a message and an exit code."""
     try:
-        app(arguments, prog_name="phraseo")
+        for argument in sys.argv[1:] if arguments is None else arguments:
+            if re.search("[\ud800-\udfff]", argument) and not os.path.lexists(argument):
+                raise InputError(f"{argument!a} holds bytes that are not text. Type it in UTF-8.")
+        try:
+            app(arguments, prog_name="phraseo")
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:  # the reader has had enough, as `head` has
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
     except PhraseoError as error:
         tell(f"Error: {error}")
         sys.exit(1)

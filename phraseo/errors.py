@@ -31,7 +31,7 @@ def suggestion(wrong: str, known: Iterable[str]) -> str:
     names = list(known)
     if close := get_close_matches(wrong, names, n=1):
         return f"Did you mean '{close[0]}'?"
-    return f"Choose from: {', '.join(names)}." if 0 < len(names) <= 40 else ""
+    return f"Choose from: {', '.join(names)}." if 0 < len(names) <= 60 else ""
 
 
 def one_of(value: str, known: Iterable[str], what: str) -> str:

@@ -40,7 +40,9 @@ def existing(path: PathLike) -> Path:
     return found
 
 
-def gather(paths: PathLike | Iterable[PathLike], suffixes: Collection[str]) -> list[Path]:
+def gather(
+    paths: PathLike | Iterable[PathLike], suffixes: Collection[str], advice: str = ""
+) -> list[Path]:
     """The named files, and the files with one of `suffixes` below the named folders."""
     files: list[Path] = []
     for path in map(existing, [paths] if isinstance(paths, str | os.PathLike) else paths):
@@ -55,7 +57,8 @@ def gather(paths: PathLike | Iterable[PathLike], suffixes: Collection[str]) -> l
             and not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
         ]
         if not inside:
-            raise InputError.at(path, None, f"this folder has no {' or '.join(suffixes)} file.")
+            cause = f"this folder has no {' or '.join(suffixes)} file. {advice}"
+            raise InputError.at(path, None, cause.rstrip())
         files += inside
     if not files:
         raise InputError("Name at least one file or folder.")

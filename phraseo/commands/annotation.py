@@ -53,15 +53,19 @@ def labels(
     line: Annotated[
         str | None, typer.Argument(help="A sentence id or a line id, for that use's history.")
     ] = None,
+    limit: options.Limit = 0,
     language: Language = None,
     format: options.FormatOption = Format.table,
 ) -> None:
     """List the standing labels, or every label that one use was ever given."""
     lexicon = open_lexicon(context)
-    print_rows(
+    found = (
         lexicon.label_history(expression, line, language)
         if expression and line
-        else lexicon.judgements(expression, language),
+        else lexicon.judgements(expression, language)
+    )
+    print_rows(
+        found[: limit or None],
         format,
         brief=(
             "expression",
@@ -141,7 +145,8 @@ def export_annotations(
     """Write everyone's labels as a stand-off table, or their sentences as .cupt."""
     lexicon = open_lexicon(context)
     count = lexicon.export_annotations(output, expression, format=format, language=language)
-    tell(f"Wrote {count:,} labels to {output}.")
+    hint = "" if count else " Give some with 'phraseo label', or in 'phraseo serve'."
+    tell(f"Wrote {count:,} labels to {output}.{hint}")
 
 
 @import_app.command("annotations")

@@ -60,7 +60,10 @@ def find(
         typer.Option(min=0, help=f"Most rows; 0 prints all. A table shows {SCREENFUL} by default."),
     ] = None,
     seconds: Annotated[
-        float, typer.Option(min=0, help="Stop a tree query after this long; 0 never does.")
+        float,
+        typer.Option(
+            "--timeout", min=0, help="Stop a tree query after so many seconds; 0 never does."
+        ),
     ] = 60,
     language: Language = None,
     format: FormatOption = Format.table,

@@ -1,6 +1,5 @@
 """Commands that exchange entries with dictionary tools and spreadsheets."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -8,15 +7,18 @@ import typer
 from phraseo.commands.groups import export_app, import_app
 from phraseo.commands.options import (
     Encoding,
+    ExportQuery,
+    IncludeRejected,
     Language,
     Licence,
+    OutputFile,
     Paths,
     Replace,
     SourceName,
     SourceVersion,
     open_lexicon,
 )
-from phraseo.commands.output import print_report, tell
+from phraseo.commands.output import print_report, print_written, tell
 from phraseo.model.text import printable
 
 app = typer.Typer()
@@ -63,11 +65,9 @@ def import_entries(
 
 def export(
     context: typer.Context,
-    output: Annotated[Path, typer.Option("-o", "--output", help="The file to write.")],
-    query: Annotated[str | None, typer.Option("--query", help="Only what a search finds.")] = None,
-    include_rejected: Annotated[
-        bool, typer.Option("--include-rejected", help="Write rejected entries too.")
-    ] = False,
+    output: OutputFile,
+    query: ExportQuery = None,
+    include_rejected: IncludeRejected = False,
     language: Annotated[str | None, typer.Option("--lang", help="Only this language.")] = None,
 ) -> None:
     written = open_lexicon(context).export_dictionary(
@@ -77,8 +77,7 @@ def export(
         include_rejected=include_rejected,
         language=language,
     )
-    hint = "" if written else " Widen the query, or add entries with 'phraseo import entries'."
-    tell(f"Wrote {written:,} {'entry' if written == 1 else 'entries'} to {output}.{hint}")
+    print_written(written, output)
 
 
 export_app.command("dmlex", help="DMLex JSON, for one language.")(export)

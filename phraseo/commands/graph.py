@@ -11,8 +11,19 @@ import typer
 from typer.core import TyperGroup
 
 from phraseo.commands.groups import export_app
-from phraseo.commands.options import Expression, Format, FormatOption, Language, Limit, open_lexicon
-from phraseo.commands.output import print_rows, tell
+from phraseo.commands.options import (
+    ExportQuery,
+    Expression,
+    Format,
+    FormatOption,
+    IncludeRejected,
+    Language,
+    Limit,
+    OutputFile,
+    PartOfSpeech,
+    open_lexicon,
+)
+from phraseo.commands.output import print_rows, print_written, tell
 from phraseo.errors import InputError
 from phraseo.model.text import printable
 
@@ -75,6 +86,8 @@ def neighbourhood(
         _print_outline(graph)
     elif not _drawn(graph, view, output):
         print_rows(graph.steps(), Format(view), empty=f"Nothing is linked to it. {SUGGEST}")
+    if not lexicon.sources("wordnet", "multiwordnet"):
+        tell("Most links come from a wordnet. Add one with 'phraseo import wordnet'.")
     if graph.omitted:
         tell(f"Edges left out: {graph.omitted:,}. --limit 0 shows all.")
 
@@ -101,13 +114,14 @@ def path(
 def lookup(
     context: typer.Context,
     word: Annotated[str, typer.Argument(help="A word or a compound.")],
-    upos: Annotated[str | None, typer.Option("--pos", help="noun, verb, adj or adv.")] = None,
+    upos: PartOfSpeech = None,
+    limit: Limit = 0,
     language: Language = None,
     format: FormatOption = Format.table,
 ) -> None:
     """List a word's senses in the imported wordnets."""
     print_rows(
-        open_lexicon(context).word_senses(word, upos=upos, language=language),
+        open_lexicon(context).word_senses(word, upos=upos, language=language)[: limit or None],
         format,
         brief=("synset", "words", "broader", "definition"),
         empty=f"No wordnet here has '{word}'. Check --lang, or run 'phraseo import wordnet'.",
@@ -213,18 +227,14 @@ def suggest(
 @export_app.command("graphml")
 def export_graphml(
     context: typer.Context,
-    output: Annotated[Path, typer.Option("-o", "--output", help="The file to write.")],
-    query: Annotated[
-        str | None, typer.Option("--query", help="Only what this search finds.")
-    ] = None,
-    include_rejected: Annotated[
-        bool, typer.Option("--include-rejected", help="Also write rejected entries.")
-    ] = False,
+    output: OutputFile,
+    query: ExportQuery = None,
+    include_rejected: IncludeRejected = False,
 ) -> None:
     """Write entries, their words, their synsets and their links as a graph."""
     lexicon = open_lexicon(context)
     count = lexicon.export_graphml(output, query=query, include_rejected=include_rejected)
-    tell(f"Wrote {count:,} entries to {output}.")
+    print_written(count, output)
 
 
 def _drawn(graph: "Subgraph", view: View, output: Path | None) -> bool:

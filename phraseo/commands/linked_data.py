@@ -11,8 +11,10 @@ import typer
 from phraseo.commands.groups import export_app, import_app
 from phraseo.commands.options import (
     Encoding,
+    ExportQuery,
     Format,
     FormatOption,
+    IncludeRejected,
     Language,
     Licence,
     Limit,
@@ -37,15 +39,11 @@ def _exporter(syntax: str) -> Callable[..., None]:
     def export(
         context: typer.Context,
         output: Output = None,
-        query: Annotated[
-            str | None, typer.Option("--query", "--search", help="Only what this search finds.")
-        ] = None,
+        query: ExportQuery = None,
         base: Annotated[
             str | None, typer.Option(help="The IRI that all others begin with. It is remembered.")
         ] = None,
-        include_rejected: Annotated[
-            bool, typer.Option("--include-rejected", help="Export rejected entries too.")
-        ] = False,
+        include_rejected: IncludeRejected = False,
         attestations: Annotated[
             int, typer.Option(min=0, help="Add so many unchecked corpus sentences to each entry.")
         ] = 0,

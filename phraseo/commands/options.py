@@ -41,6 +41,16 @@ NearSource = Annotated[
 Scheduler = Annotated[
     str | None, typer.Option("--scheduler", help="The address of a Dask scheduler to work on.")
 ]
+OutputFile = Annotated[Path, typer.Option("-o", "--output", help="The file to write.")]
+ExportQuery = Annotated[
+    str | None, typer.Option("--query", "--search", help="Only what this search finds.")
+]
+IncludeRejected = Annotated[
+    bool, typer.Option("--include-rejected", help="Export rejected entries too.")
+]
+PartOfSpeech = Annotated[
+    str | None, typer.Option("--pos", "--upos", help="Only noun, verb, adj or adv.")
+]
 Replace = Annotated[
     bool, typer.Option("--replace", help="Take the place of the source with the same name.")
 ]

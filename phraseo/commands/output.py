@@ -11,6 +11,8 @@ from phraseo.exporters.rows import as_row, cell_text, write_json, write_separate
 from phraseo.model.text import printable
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from rich.console import Console
     from rich.table import Table
 
@@ -77,6 +79,11 @@ def print_rows(
 
 def counted(counts: Mapping[str, int]) -> str:
     return ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
+
+
+def print_written(entries: int, file: "Path") -> None:
+    hint = "" if entries else " Widen the query, or add entries with 'phraseo import entries'."
+    tell(f"Wrote {entries:,} {'entry' if entries == 1 else 'entries'} to {file}.{hint}")
 
 
 def print_report(report: "ImportReport") -> None:

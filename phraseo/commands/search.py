@@ -58,6 +58,8 @@ def search(
         languages = ["language"] if len({hit.language for hit in found.hits}) > 1 else []
         brief = ["expression", *languages, "category", "status", *found.scores, "definition"]
         empty = "No entry matches. Try fewer conditions, or see 'phraseo search --help'."
+        if found.notes and not found.total:
+            empty = "No entry matches."
         if found.total:
             empty = f"There is no page {page}: the last is page {found.pages}."
         print_rows(rows, format, brief=brief, empty=empty)

@@ -97,9 +97,7 @@ def import_neighbours(
 def neighbours(
     context: typer.Context,
     words: Annotated[list[str], typer.Argument(help="Lemmas.")],
-    upos: Annotated[
-        str | None, typer.Option("--pos", "--upos", help="Only NOUN, VERB, ADJ or ADV.")
-    ] = None,
+    upos: options.PartOfSpeech = None,
     space: Annotated[
         str | None, typer.Option(help="A space or thesaurus; by default, the newest space.")
     ] = None,

@@ -150,6 +150,7 @@ def constraints(
         list[str] | None,
         typer.Option(help="Accept only these: a dimension, or a value such as passive."),
     ] = None,
+    limit: Limit = 0,
     language: Language = None,
     format: FormatOption = Format.table,
 ) -> None:
@@ -170,10 +171,11 @@ def constraints(
         )
         return
     print_rows(
-        lexicon.propose_constraints(given, language=language),
+        lexicon.propose_constraints(given, language=language)[: limit or None],
         format,
         brief=("expression", "constraint", "evidence", "stated"),
-        empty=f"No proposal: the uses are {TOO_FEW}, or like ordinary pairs'. See 'profile'.",
+        empty=lexicon.lack_of_lines(language)
+        or f"No proposal: the uses are {TOO_FEW}, or like ordinary pairs'. See 'profile'.",
     )
 
 
@@ -208,6 +210,7 @@ def compare(
         list[str] | None,
         typer.Option("--corpus", help="Give it twice to compare two corpora or files."),
     ] = None,
+    limit: Limit = 0,
     language: Language = None,
     format: FormatOption = Format.table,
 ) -> None:
@@ -223,8 +226,9 @@ def compare(
         language=language,
     )
     sides = comparison.first, comparison.second
-    if format is not Format.table or not comparison.differences:
-        print_rows(comparison.differences, format, empty=sides[0].reason or "")
+    differences = comparison.differences[: limit or None]
+    if format is not Format.table or not differences:
+        print_rows(differences, format, empty=sides[0].reason or "")
         return
     names = corpora if second is None else [side.expression for side in sides]
     one, other = (
@@ -239,6 +243,6 @@ def compare(
             other: f"{_percent(each.second_share)} ({each.second_count:,})",
             "differs": "yes" if each.differs else "",
         }
-        for each in comparison.differences
+        for each in differences
     ]
     print_rows(rows, format)

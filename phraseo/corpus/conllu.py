@@ -12,7 +12,6 @@ from phraseo.errors import InputError
 from phraseo.files import undecodable
 
 MAX_SENTENCE_WORDS = 30_000
-CODED = ("FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "DEPREL")
 _RANGE = r"^(\d{1,9})-(\d{1,9})$"
 
 
@@ -42,16 +41,20 @@ class Parsed:
 def parse(chunk: Chunk, skip_bad: bool = False) -> Parsed:
     """Refuse a chunk with a bad sentence, or with `skip_bad` count such sentences and go on."""
     table = _read(chunk)
-    identifier = pl.col("ID").str.strip_chars(" \r\ufeff")
     kinds = table.select(
-        number=identifier.cast(pl.Int32, strict=False).fill_null(-1),
-        head=pl.col("HEAD").cast(pl.Int32, strict=False).fill_null(-1),
+        pl.col("ID", "HEAD").cast(pl.Int32, strict=False).fill_null(-1),
         headless=pl.col("HEAD").eq_missing("_"),
-        comment=identifier.str.starts_with("#").fill_null(False),
-        blank=(identifier.fill_null("") == "") & pl.col("FORM").is_null(),
         ragged=pl.col(chunk[0].columns[-1]).is_null() | pl.col("excess").is_not_null(),
     )
-    number, head, headless, comment, blank, ragged = (each.to_numpy() for each in kinds)
+    number, head, headless, ragged = (each.to_numpy(writable=True) for each in kinds)
+    rest = np.flatnonzero(number < 0)
+    unusual = table.select("ID", "FORM")[rest].with_columns(
+        pl.col("ID").str.strip_chars(" \r\ufeff")
+    )
+    comment, blank = np.zeros((2, table.height), bool)
+    comment[rest] = unusual["ID"].str.starts_with("#").fill_null(False)
+    blank[rest] = (unusual["ID"].fill_null("") == "") & unusual["FORM"].is_null()
+    number[rest] = unusual["ID"].cast(pl.Int32, strict=False).fill_null(-1)
     block = blank.cumsum(dtype=np.int32)
     faults = _Faults(chunk, block, skip_bad)
     content = ~(comment | blank)
@@ -72,7 +75,9 @@ def parse(chunk: Chunk, skip_bad: bool = False) -> Parsed:
         ranges = _ranges(spans, rows, starts, faults)
         if faults.settle():
             break
-    comments = pl.DataFrame({"row": np.flatnonzero(comment), "text": table["ID"].filter(comment)})
+    comments = pl.DataFrame(
+        {"row": np.flatnonzero(comment), "text": unusual["ID"].filter(comment[rest])}
+    )
     kept = np.zeros(table.height, bool)
     kept[rows] = True
     words = table.drop("ID", "HEAD", "DEPS", "excess").filter(kept)
@@ -82,28 +87,21 @@ def parse(chunk: Chunk, skip_bad: bool = False) -> Parsed:
 def _read(chunk: Chunk) -> pl.DataFrame:
     """One row for each line."""
     names = [*chunk[0].columns, "excess"]
-    schema = {name: _categories() if name in CODED else pl.String() for name in names}
-    try:
-        table = pl.read_csv(
-            b"".join(["\t".join(names).encode() + b"\n", *(piece.data for piece in chunk)]),
-            separator="\t",
-            quote_char=None,
-            schema=schema,
-            truncate_ragged_lines=True,
-        )
-    except pl.exceptions.PolarsError as error:
-        for piece in chunk:
+    relations = pl.Categorical(pl.Categories.random())
+    schema = {name: relations if name == "DEPREL" else pl.String() for name in names}
+
+    def read(piece: Piece) -> pl.DataFrame:
+        text = "\t".join(names).encode() + b"\n" + piece.data
+        try:
+            return pl.read_csv(
+                text, separator="\t", quote_char=None, schema=schema, truncate_ragged_lines=True
+            )
+        except pl.exceptions.PolarsError as error:
             _check_encoding(piece)
-        raise InputError.at(chunk[0].file, None, f"this is not CoNLL-U: {error}") from None
-    absent = [name for name in CONLLU if name not in names]
-    return table.with_columns(
-        pl.lit("_").cast(_categories() if name in CODED else pl.String).alias(name)
-        for name in absent
-    )
+            raise InputError.at(piece.file, None, f"this is not CoNLL-U: {error}") from None
 
-
-def _categories() -> pl.Categorical:
-    return pl.Categorical(pl.Categories.random())
+    absent = (pl.lit("_").alias(name) for name in CONLLU if name not in names)
+    return pl.concat(map(read, chunk)).with_columns(absent)
 
 
 def _check_encoding(piece: Piece) -> None:
@@ -151,6 +149,8 @@ class _Faults:
                 cause += f", with tabs between them, and there are {text.count(9) + 1}"
             shown = " ".join(text[:80].decode(errors="replace").split())
             advice = "Mend it, or leave out bad sentences with --skip-bad."
+            if b"\t" not in piece.data:
+                advice = "If this is plain text, use 'phraseo import text'."
             raise InputError.at(piece.file, int(line), f"{cause}: '{shown}'. {advice}")
         settled, self.fresh = not self.fresh, False
         return settled

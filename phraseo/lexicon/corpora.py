@@ -75,7 +75,7 @@ class Corpora(Sources):
 
         suffixes = (*VERTICAL_SUFFIXES, ".txt", ".xml") if vertical or named else CONLLU_SUFFIXES
         report = self._import_files(
-            gather(paths, dict.fromkeys(suffixes + VERTICAL_SUFFIXES)),
+            gather(paths, dict.fromkeys(suffixes + VERTICAL_SUFFIXES), PLAIN_TEXT),
             read,
             [repr(scheme), encoding, *named],
             name=name or source_name(paths),
@@ -323,6 +323,7 @@ def source_name(paths: Iterable[PathLike]) -> str:
     return shared if len(shared) > 1 or len(names) == 1 else f"{names[0]}+{len(names) - 1}"
 
 
+PLAIN_TEXT = "For plain text, use 'phraseo import text'."
 GUESSED_COLUMNS = "Columns read as: {}. If that is wrong, use --columns and --replace."
 NO_DEPENDENCIES = (
     "This corpus has no dependencies, so matching and counting fall back to tags and windows."

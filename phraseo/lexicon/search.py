@@ -38,6 +38,8 @@ NARROW = 10_000
 """A word with fewer entries than this leads a search, and the rest is tried on those alone."""
 BROAD = 20_000
 """With more matches than this, a page is found sooner by walking the entries in order."""
+WORDING = 8
+"""Up to so many plain words may be an inflected entry."""
 _index = search_entries.c
 _BY_FORM = (_index.words, _index.id)
 
@@ -167,7 +169,7 @@ class Search(StoredScores, Wordnets, SearchIndex):
 
         self._refresh_search_index()
         notes: list[str] = []
-        query = self._parsed_search(text, notes)
+        query = self._inflected_search(text, language, notes) or self._parsed_search(text, notes)
         if language:
             query = AllOf(
                 (query, Condition("language", ":", Value(self._language(language), 0), 0))
@@ -187,6 +189,10 @@ class Search(StoredScores, Wordnets, SearchIndex):
                 break
         if total and any(each.guessed for each in compiler.words):
             notes.append("Words were also matched in near spellings. Quote a word to prevent that.")
+        if not total and not self.entry_count():
+            notes.append(
+                "The lexicon has no entries. Use 'phraseo add' or 'phraseo import entries'."
+            )
         if not total and compiler.needs_corpus and not self.sources("corpus", "counts"):
             notes.append("Scores and observed constraints need a corpus: 'phraseo import corpus'.")
         if not total and compiler.needs_wordnet and not self._wordnet_sources():
@@ -201,6 +207,25 @@ class Search(StoredScores, Wordnets, SearchIndex):
                 if (count := connection.scalar(counted) or 0) < size:
                     shortest, size = listed, count
         return shortest
+
+    def _inflected_search(
+        self, text: str, language: str | None, notes: list[str]
+    ) -> "Query | None":
+        """Plain words that are another wording of an entry find it: *pulled his leg*."""
+        from phraseo.model.query import AllOf, AnyOf, Condition, Value
+
+        words = search_words(text)
+        if not (1 < len(words) <= WORDING and re.fullmatch(r"[\w'’ -]+", text)):
+            return None
+        holding = (select(search_terms.c.number).filter_by(term=f"form:{word}") for word in words)
+        with self.database.reading() as connection:
+            typed = connection.scalar(select(_index.id).where(*map(_index.number.in_, holding)))
+        if typed or {"and", "or", "not"} & set(words) or not (fits := self.lookup(text, language)):
+            return None
+        notes.append(f"Also read as '{fits[0].form}'.")
+        forms = (Condition("form", ":", Value(each.form, 0, quoted=True), 0) for each in fits[:3])
+        plain = AllOf(tuple(Condition("", ":", Value(word, 0, quoted=True), 0) for word in words))
+        return AnyOf((*forms, plain))
 
     def _parsed_search(self, text: str, notes: list[str]) -> "Query":
         """The form of an entry, such as *not give a damn*, is read as words, not as logic."""

@@ -121,13 +121,14 @@ class SearchIndex(Entries):
     def _spellings(self, code: str, latitude: int, word: str) -> Spellings:
         """A word that the index has is respelt in forms alone: some definition would always fit."""
         rules, known = language(code), self._is_indexed(word)
-        typos = self._one_typo_from(word) if latitude > AS_TYPED or not known else []
         lemmas = [
             *(table[word] for table in (rules.past_tenses, rules.participles) if word in table),
             *possible_lemmas(word, "NOUN", rules),
         ]
-        if latitude == BY_LEMMA:
+        if latitude == BY_LEMMA or not known:
             lemmas += [part.lemma for part in self.analyse(word, code).components]
+        understood = known or any(map(self._is_indexed, lemmas))
+        typos = self._one_typo_from(word) if latitude > AS_TYPED or not understood else []
         in_forms = [word, *typos, *search_words(" ".join(lemmas))]
         return Spellings([word] if known else [word, *typos], in_forms, bool(typos))
 

@@ -10,7 +10,8 @@ import numpy as np
 
 from phraseo.arrays import Array
 from phraseo.corpus.facets import NONE, Facets
-from phraseo.corpus.matcher import Level, Matches
+from phraseo.corpus.levels import Level
+from phraseo.corpus.matcher import Matches
 from phraseo.corpus.shard import Shard
 from phraseo.errors import InputError, one_of, suggestion
 from phraseo.lexicon.concordance import ORDERS, Concordance, line_of, picked
@@ -132,7 +133,7 @@ class _TreeSearch:
         if self.seconds and time.monotonic() - self.started > self.seconds:
             raise InputError(
                 f"The query was stopped after {self.seconds:g} seconds. Name a lemma, join its "
-                "nodes by edges, or allow more time with --seconds."
+                "nodes by edges, or allow more time with --timeout."
             )
 
     def batches(self, shard: Shard) -> Iterator[Array]:
