@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from phraseo.arrays import Array, Strings
-from phraseo.corpus.pairs import Labels, find_pairs, patterns_of
+from phraseo.corpus.pairs import Labels, all_pairs, patterns_of
 from phraseo.corpus.shard import Shard
 from phraseo.model.patterns import RELATIONS
 
@@ -173,10 +173,9 @@ class PairCounts:
 
 def count_pairs(shard: Shard) -> PairCounts:
     counts = {}
-    for relation in RELATIONS:
-        pairs = find_pairs(shard, relation)
-        patterns = patterns_of(relation, pairs.uses)
-        counts[relation] = Counts.of(pairs.heads(), pairs.dependents(), patterns)
+    for pairs in all_pairs(shard):
+        patterns = patterns_of(pairs.relation, pairs.uses)
+        counts[pairs.relation] = Counts.of(pairs.heads(), pairs.dependents(), patterns)
     return PairCounts.of(counts, shard.size)
 
 

@@ -1,6 +1,6 @@
 """Finding the pairs of each relation in a shard, each with its pattern."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -62,6 +62,13 @@ def find_pairs(shard: Shard, relation: str, heads: Array | None = None) -> Pairs
         np.flatnonzero(shard.tags() == tag) if heads is None else heads[shard.tags(heads) == tag]
     )
     return _FINDERS[relation](Family(shard, heads))
+
+
+def all_pairs(shard: Shard) -> Iterator[Pairs]:
+    """`find_pairs` for every relation, with the verbs' dependents gathered once."""
+    verbs = Family(shard, np.flatnonzero(shard.tags() == TAG["VERB"]))
+    for relation, find in _FINDERS.items():
+        yield find_pairs(shard, relation) if relation == relations.ADJECTIVE_NOUN else find(verbs)
 
 
 def patterns_of(relation: str, uses: Uses) -> Array:

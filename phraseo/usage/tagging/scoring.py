@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from phraseo.corpus.building import NO_LEMMA
 from phraseo.corpus.chunks import chunks, conllu_pieces
 from phraseo.corpus.conllu import parse
+from phraseo.corpus.word_types import NO_LEMMA
 from phraseo.errors import InputError
 from phraseo.measures.tagging import Agreement, mwe_based, token_based
 from phraseo.model.tagging import TaggingScore

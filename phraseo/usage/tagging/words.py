@@ -10,11 +10,12 @@ import polars as pl
 from xxhash import xxh3_64_intdigest
 
 from phraseo.arrays import Array
-from phraseo.corpus.building import MAX_UNKNOWN_SHARE, build_shard
+from phraseo.corpus.building import build_shard
 from phraseo.corpus.conllu import Parsed
 from phraseo.corpus.dialects import Dialect
 from phraseo.corpus.roles import TAG, UPOS, VERBS, Role, among
 from phraseo.corpus.shard import Shard
+from phraseo.corpus.word_types import MAX_UNKNOWN_SHARE
 from phraseo.model.forms.vocabulary import _dictionary
 from phraseo.model.language import feature_values, language
 
