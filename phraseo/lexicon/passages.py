@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from phraseo.errors import InputError, PhraseoError
 from phraseo.lexicon.tagging import Tagging
-from phraseo.model.forms.vocabulary import _dictionary
+from phraseo.model.forms.vocabulary import lemma_table
 from phraseo.model.language import language as language_file
 from phraseo.model.spotting import Span, openers, spot
 from phraseo.model.text import key
@@ -69,7 +69,9 @@ class Passages(Tagging):
         )
 
         def lemmas_of(word: str) -> list[str]:
-            return [*usual_lemmas(word), key(_dictionary(code)(word) or word)]
+            # The dictionary can take two steps: *venuta*, *venuto*, *venire*.
+            lemma = lemma_table(code)(word) or word
+            return [*usual_lemmas(word), key(lemma), key(lemma_table(code)(lemma) or lemma)]
 
         for entry, spans in spot(text, known, rules, lemmas_of):
             yield Marking(entry.form, entry.id, entry.category, spans)

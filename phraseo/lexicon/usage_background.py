@@ -36,11 +36,11 @@ class UsageBackground(Scoring, Concordance, Spaces):
     def _usage_background(
         self, language: str, uses: Sequence[Use], sources: list[Source], encoder: str | None
     ) -> "Background":
-        from phraseo.model.forms.vocabulary import _dictionary
+        from phraseo.model.forms.vocabulary import lemma_table
         from phraseo.usage.background import Background, space_vectors
         from phraseo.usage.encoder import Encoder
 
-        rules, look_up = language_rules(language), _dictionary(language)
+        rules, look_up = language_rules(language), lemma_table(language)
         spaces = [self._stored_space(each) for each in sources if each.kind in SPACE_KINDS]
         model = self._remember("encoder", encoder, partial(Encoder, encoder)) if encoder else None
         return Background(

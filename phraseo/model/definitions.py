@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from phraseo.model.forms.vocabulary import _dictionary
+from phraseo.model.forms.vocabulary import lemma_table
 from phraseo.model.language import language
 from phraseo.model.text import key
 
@@ -17,7 +17,7 @@ _ASIDE = re.compile(r"\([^()]*\)")
 @lru_cache(100_000)
 def base_form(word: str, code: str) -> str:
     """A word's lemma, or the word itself if the lemmatiser does not know it."""
-    return key(_dictionary(code)(word) or word)
+    return key(lemma_table(code)(word) or word)
 
 
 def content_lemmas(text: str, code: str) -> list[str]:

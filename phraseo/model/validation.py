@@ -21,10 +21,8 @@ from phraseo.model.entry import (
     Link,
     Sense,
 )
-from phraseo.model.forms.words import MAX_CHARACTERS
 
 T = TypeVar("T")
-MAX_FORM = MAX_CHARACTERS
 MAX_TEXT = 30_000
 """Characters in a definition, a note or an example. A spreadsheet's cell holds little more."""
 _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufeff\ufffe\uffff]")

@@ -147,7 +147,7 @@ class Vocabulary:
 
     def _lemmatised(self, word: str, capital: bool = False) -> str | None:
         capital = capital and self.language.capital_nouns
-        lemma = _dictionary(self.language.code)(word.capitalize() if capital else word)
+        lemma = lemma_table(self.language.code)(word.capitalize() if capital else word)
         return key(lemma) if lemma and not (capital and lemma.islower()) else None
 
     def _shares(self, word: str) -> dict[str, float]:
@@ -201,7 +201,7 @@ def _ends(word: str, endings: Iterable[str]) -> bool:
 
 
 @cache
-def _dictionary(code: str) -> Callable[[str], str | None]:
+def lemma_table(code: str) -> Callable[[str], str | None]:
     """simplemma's table from form to lemma. It is slow to load, so it is asked last."""
     from simplemma.strategies import DictionaryLookupStrategy
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
