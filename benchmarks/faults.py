@@ -9,6 +9,7 @@ trial strikes at a seeded step or up to 2 ms after it, so no fault is wasted on 
 """
 
 import argparse
+import io
 import multiprocessing
 import os
 import random
@@ -74,7 +75,7 @@ LEFTOVERS = ("*.partial", "*.pending*", "sources/*.lock", ".writer")
 SMALL_DISK = 256 << 20
 processes = multiprocessing.get_context("forkserver")
 processes.set_forkserver_preload(
-    ["__main__", "phraseo.lexicon", "alembic.command", "filelock", "phraseo.importers.corpus"]
+    ["phraseo.cli", "phraseo.lexicon", "alembic.command", "filelock", "phraseo.importers.corpus"]
 )
 
 
@@ -122,7 +123,7 @@ class Bench:
     def __init__(self, scratch, root, server):
         self.root, self.server = root, server
         self.inputs = sample_lexicon.write_inputs(scratch / "inputs")
-        with tempfile.TemporaryFile("w") as log, redirect_stdout(log), redirect_stderr(log):
+        with io.StringIO() as log, redirect_stdout(log), redirect_stderr(log):
             self.base = sample_lexicon.build(scratch / "base", self.inputs)
         with Lexicon.restore(self.base, scratch / "other") as other:
             other.add("pull strings")

@@ -186,6 +186,7 @@ def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     if connection.execute("PRAGMA page_count").fetchone() == (0,):  # opening alters no other file
         connection.execute("PRAGMA journal_mode = WAL")
     connection.execute(f"PRAGMA journal_size_limit = {16 << 20}")
+    connection.execute("PRAGMA cache_size = -65536")  # KiB; a bulk load holds the lock less long
     connection.execute("PRAGMA synchronous = FULL")
     connection.execute("PRAGMA foreign_keys = ON")
 
