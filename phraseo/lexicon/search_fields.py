@@ -282,10 +282,12 @@ class Compiler:
 
     def _with_row(self, table: Table, test: Test) -> Test:
         if self.probing:
-            return select(1).where(table.c.entry_id == _index.id, test).exists()
+            probe = select(1).where(table.c.entry_id == _index.id, test)
+            return probe.correlate_except(table).exists()
         # By number, as all lists are: SQLite would try every pair of a listed id and number.
         other = search_entries.alias().c
-        return _index.number.in_(select(other.number).where(other.id == table.c.entry_id, test))
+        listed = select(other.number).where(other.id == table.c.entry_id, test)
+        return _index.number.in_(listed.correlate(None))
 
 
 def _is_constraint(name: str, condition: Condition) -> bool:

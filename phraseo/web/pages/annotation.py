@@ -93,13 +93,15 @@ def export_annotations(visit: Editor, format: str = "tsv", q: str = "") -> Respo
 
 
 @router.post("/annotations")
-def import_annotations(visit: Editor, file: UploadFile) -> Response:
+def import_annotations(
+    visit: Editor, file: UploadFile, replace: Annotated[bool, Form()] = False
+) -> Response:
     suffix = one_of(PurePath(file.filename or "").suffix[1:], FORMATS, "kind of file")
     with TemporaryDirectory() as folder:
         path = Path(folder, f"annotations.{suffix}")
         path.write_bytes(file.file.read())
         try:
-            report = visit.lexicon.import_annotations(path)
+            report = visit.lexicon.import_annotations(path, replace=replace)
         except InputError as error:
             raise InputError(str(error).replace(str(path), file.filename or "")) from None
     return visit.page("imported", report=report)

@@ -139,7 +139,7 @@ def _unsaved(
     """What was typed, beside what has happened since, ready to be sent again."""
     entry = next(visit.lexicon.entries([entry_id]), None)
     later = min(entry.revision - revision, 20) if entry else 0
-    if entry and typed.get("sense") not in (sense.id for sense in entry.senses):
+    if entry and typed.get("sense", "") not in [sense.id for sense in entry.senses]:
         typed.pop("sense", None)
     return visit.page(
         "unsaved",

@@ -1,12 +1,16 @@
 """Concordances, word sketches, comparisons and tree queries."""
 
 import io
+import json
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
 from fastapi import APIRouter, Response
 
+from phraseo.corpus.facets import NONE
 from phraseo.errors import InputError
 from phraseo.exporters.rows import as_row, write_separated
 from phraseo.model.lines import Match, Selection
@@ -40,6 +44,10 @@ def concordance(
     lexicon = visit.lexicon
     if by == "label":
         refuse_blind(visit)
+    lack = lexicon.lack_of_lines(entry.language)
+    corpora = [each.name for each in lexicon.sources("corpus", language=entry.language)]
+    if lack and not selection.corpus:  # there may still be corpora of examples
+        selection = replace(selection, corpus=corpora)
     if download:
         return _table(visit.seen(lexicon.find(entry, selection, order=order, limit=MAX_DOWNLOAD)))
     lines = lexicon.find(
@@ -56,8 +64,8 @@ def concordance(
         pages=-(-total // PAGE),
         by=by,
         groups=lexicon.group(entry, by, selection)[:PAGE] if by else [],
-        corpora=[each.name for each in lexicon.sources("corpus", language=entry.language)],
-        lack=lexicon.lack_of_lines(entry.language),
+        corpora=corpora,
+        lack=None if selection.corpus else lack,
     )
 
 
@@ -111,8 +119,9 @@ def trees(
         return _table(lexicon.find_pattern(pattern, limit=MAX_DOWNLOAD, **limits))
     try:
         if pattern.strip():
+            groups = lexicon.group_pattern(pattern, by, **limits)[:PAGE] if by.strip() else []
             values |= {
-                "groups": lexicon.group_pattern(pattern, by, **limits)[:PAGE] if by.strip() else [],
+                "groups": [(each, _narrowed(pattern, by, each.value)) for each in groups],
                 "lines": lexicon.find_pattern(
                     pattern, offset=(page - 1) * PAGE, limit=PAGE, **limits
                 ),
@@ -122,6 +131,17 @@ def trees(
     except InputError as error:
         values["problem"] = str(error)
     return visit.page("trees", 400 if values["problem"] else 200, page=page, by=by, **values)
+
+
+def _narrowed(pattern: str, by: str, value: str) -> str | None:
+    """The query for one group's lines, where Grew's syntax can say it."""
+    named = re.fullmatch(r"(\w+)\.(\w+)", by.strip())
+    if not named or "{" not in pattern or named[1] == "document" or named[2] == "label":
+        return None
+    test = (
+        f"!{named[2]}" if value == NONE else f"{named[2]}={json.dumps(value, ensure_ascii=False)}"
+    )
+    return f"{pattern}\npattern {{ {named[1]} [{test}] }}"
 
 
 def _table(lines: Sequence[Match]) -> Response:

@@ -46,7 +46,7 @@ def home(visit: Reader) -> Response:
         entries=lexicon.entry_count(),
         sources=lexicon.sources(),
         changes=lexicon.history(limit=5),
-        commonest=lexicon.search("category:VID frequency>0", sort="frequency", limit=12).hits,
+        fixed=lexicon.search("has:definition frequency>=5", sort="idiomaticity", limit=12).hits,
     )
 
 

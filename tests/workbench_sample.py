@@ -1,0 +1,61 @@
+"""A small model-written lexicon for the workbench's tests, and ways to read its pages."""
+
+from contextlib import contextmanager
+from threading import Thread
+
+import lxml.html
+from treebank import active, everyday, passive, write
+
+from phraseo import Lexicon
+from phraseo.web.access import Access
+from phraseo.web.server import Server
+
+BEANS = "spill the beans"
+HEBREW = "הוא גילה את הסוד בארוחת הערב."
+HOSTILE = '<script>alert(1)</script> "quoted" & [red]'
+
+
+def build(folder):
+    near = folder / "near.tsv"
+    near.write_text(
+        "word\tneighbour\tsimilarity\tupos\n"
+        "bean\tpea\t0.8\tNOUN\nbean\tonion\t0.6\tNOUN\nspill\tdrop\t0.7\tVERB\n",
+        "utf-8",
+    )
+    right_to_left = "הוא//PRON/2/nsubj שבר//VERB/0/root שתיקה//NOUN/2/obj אתמול//ADV/2/advmod"
+    sentences = [*everyday(), *[active("spill", "bean", plural=True, subject="We")] * 30]
+    sentences += [passive("spill", "bean"), right_to_left]
+    with Lexicon.create(folder / "lexicon", "en") as lexicon:
+        lexicon.import_corpus(write(folder, sentences, "kitchen"))
+        lexicon.import_neighbours(near)
+        lexicon.add(BEANS, definition="To reveal a secret.", examples=[HEBREW], labels=["informal"])
+        lexicon.edit(BEANS, definition="To confess.")
+        lexicon.add("give up", definition=HOSTILE, note=HOSTILE, examples=[HOSTILE])
+        lexicon.add("spill one's guts", links=[f"variant={BEANS}"])
+        for verb in ("cook", "buy", "drop"):
+            for noun in ("pea", "bean", "onion", "carrot"):
+                lexicon.add(f"{verb} the {noun}", category="VID")
+    return folder / "lexicon"
+
+
+@contextmanager
+def serving(lexicon, access=None):
+    """The address of a server on loopback."""
+    server = Server(lexicon, access or Access(), 0)
+    server.prepare()
+    thread = Thread(target=server.run)
+    thread.start()
+    try:
+        yield server.address.rstrip("/")
+    finally:
+        server.stop()
+        thread.join()
+
+
+def parsed(response, status=200):
+    assert response.status_code == status, response.text
+    return lxml.html.fromstring(response.text)
+
+
+def text_of(response, status=200):
+    return " ".join(parsed(response, status).find(".//main").text_content().split())
