@@ -180,6 +180,7 @@ def _contracted(parts: list[Component], rules: Language) -> list[Component]:
             continue
         apart = f"{host.form} {following.form}"
         spellings = [short for short, long in rules.contractions.items() if long == key(apart)]
+        spellings = [short for short in spellings if not short.startswith("-")]
         if host.relation == "root" and following.form in rules.clitics:
             stem = clitic_stem(host.form, rules)
             spellings = [stem + following.form] if stem != host.form else []
