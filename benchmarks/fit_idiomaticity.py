@@ -32,11 +32,11 @@ PRIOR_WEIGHT, STRENGTH = 0.3, 20.0
 LISTED_IMPORTANCE = 0.15
 """Beside labelled pairs, listed ones count little: many are literal in most of their uses."""
 PRIOR_ODDS = {
-    "verb-noun": 2 / 3,
-    "verb-particle": 3,
-    "verb-reflexive": 1 / 2,
-    "adjective-noun": 1 / 4,
-    "other": 1 / 2,
+    "verb-noun": 1 / 3,
+    "verb-particle": 3 / 2,
+    "verb-reflexive": 1 / 3,
+    "adjective-noun": 1 / 6,
+    "other": 1 / 3,
 }
 """Chosen, not fitted: the odds of an idiom before any evidence, which rank shape against shape."""
 MIN_IDIOMATIC_RATE = 0.75

@@ -53,7 +53,8 @@ class Strings:
 
     def take(self, indexes: Array) -> list[str]:
         distinct, inverse = np.unique(indexes, return_inverse=True)
-        strings = [self[index] for index in distinct.tolist()]
+        held = self.tolist() if len(distinct) * 8 > len(self) else self
+        strings = [held[index] for index in distinct.tolist()]
         return [strings[index] for index in inverse.ravel().tolist()]
 
     def tolist(self) -> list[str]:

@@ -12,7 +12,10 @@ from phraseo.commands.options import (
     FormatOption,
     Language,
     Limit,
+    NearCount,
     NearSource,
+    PhraseSpace,
+    Unattested,
     open_lexicon,
 )
 from phraseo.commands.output import print_rows, tell
@@ -38,14 +41,13 @@ def score(
     ] = None,
     everything: Annotated[bool, typer.Option("--all", help="Score every entry.")] = False,
     measures: Annotated[
-        list[str] | None, typer.Option("--measure", "-m", help="A further column, or 'all'.")
+        list[str] | None,
+        typer.Option("--measure", "--measures", "-m", help="A further column, or 'all'."),
     ] = None,
     source: NearSource = None,
-    k: Annotated[int | None, typer.Option("-k", "--k", help="Near words for each word.")] = None,
-    unattested: Annotated[
-        str, typer.Option(help="Unattested variants in variant_*: skip or orthogonal.")
-    ] = "skip",
-    space: Annotated[str | None, typer.Option(help="The window space for phrase vectors.")] = None,
+    k: NearCount = None,
+    unattested: Unattested = "skip",
+    space: PhraseSpace = None,
     threshold: Threshold = ACCEPTABLE,
     limit: Limit = 0,
     encoding: Encoding = None,

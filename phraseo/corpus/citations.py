@@ -182,6 +182,8 @@ def _paths(use: Use, rules: Language) -> dict[int, Path]:
             paths[word.position] = (_SELF,)
         elif word.role == Role.OBJECT:
             paths[word.position] = (_OBJECT, word.lemma)
+        elif word.role == Role.CONJUNCT and word.head == use.own[0]:
+            continue
         elif word.role != Role.ADVERB or rules.verb_last or word.position > use.own[0]:
             paths[word.position] = (*(above or [str(use.own.index(word.head))]), word.lemma)
     return paths

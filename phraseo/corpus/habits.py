@@ -65,4 +65,4 @@ def _recurs(shard: Shard, positions: Array) -> Array:
     starts = shard.arrays["posting_starts"]
     owners, slots = spread(starts[lemmas], starts[lemmas + 1])
     keys, wanted = owners << 32 | shard.arrays["postings"][slots], own << 32 | positions
-    return keys.searchsorted(wanted + NEARBY) - keys.searchsorted(wanted - NEARBY) > 1
+    return np.asarray(keys.searchsorted(wanted + NEARBY) - keys.searchsorted(wanted - NEARBY) > 1)

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from phraseo.arrays import Array, spread
+from phraseo.arrays import Array, locate, spread
 from phraseo.corpus.joining import ANY_WORD, Candidates
 from phraseo.corpus.levels import NO_LEVEL, Bindings, Level, extent
 from phraseo.corpus.observation import Uses
@@ -101,16 +101,26 @@ def match_all(shards: Sequence[Shard], batch: Batch, loose: bool = False) -> Ite
 
 def pair_matches(shard: Shard, relation: str, wanted: Sequence[tuple[str, str]]) -> Matches:
     """The occurrences that the counts of these pairs stand for; `template` says which pair."""
-    lemmas = {word for head, _ in wanted for word in (head, head.partition(" ")[0])}
+    numbered: list[dict[str, int]] = [{}, {}]
+    keys = np.zeros(len(wanted), np.int64)
+    for side, numbers in enumerate(numbered):
+        names = [pair[side] for pair in wanted]
+        numbers.update(zip(dict.fromkeys(names), range(len(names)), strict=False))
+        keys = keys << 32 | np.fromiter(map(numbers.__getitem__, names), np.int64)
+    lemmas = {word for head in numbered[0] for word in (head, head.partition(" ")[0])}
     if language(shard.language).separable_verbs:
         lemmas |= {particle + verb for verb, particle in wanted}
-    heads = np.sort(np.concatenate([shard.occurrences(lemma) for lemma in lemmas]))
-    pairs = find_pairs(shard, relation, heads)
-    (head, head_names), (dependent, dependent_names) = pairs.heads(), pairs.dependents()
-    distinct, inverse = np.unique(head << 32 | dependent, return_inverse=True)
-    numbers = {pair: number for number, pair in enumerate(wanted)}
-    named = ((head_names[at >> 32], dependent_names[at & 0xFFFFFFFF]) for at in distinct.tolist())
-    template = np.array([numbers.get(pair, -1) for pair in named], int)[inverse]
+    held, starts = shard.lemmas.find_all([*lemmas]), shard.arrays["posting_starts"]
+    postings = spread(starts[held[held >= 0]], starts[held[held >= 0] + 1])[1]
+    pairs = find_pairs(shard, relation, np.sort(shard.arrays["postings"][postings]).astype(np.intp))
+    head, dependent = (
+        np.array([numbers.get(name, -1) for name in names], np.int64)[indexes]
+        for numbers, (indexes, names) in zip(
+            numbered, (pairs.heads(), pairs.dependents()), strict=True
+        )
+    )
+    order = np.argsort(keys)
+    template = np.append(order, -1)[locate(keys[order], head << 32 | dependent)]
     uses, size = pairs.uses, len(template)
     rows = (template, uses.words, np.full(size, Level.TREE), np.ones(size, bool))
     matches = Matches(shard, *rows, uses.head, uses.dependent, uses.noun, uses.via)[template >= 0]

@@ -46,8 +46,12 @@ class Pairs:
             packed = packed * (len(shard.lemmas) + 1) + column + 1
         _, first, inverse = np.unique(packed, return_index=True, return_inverse=True)
         text = shard.lemmas.tolist() if len(first) > 1000 else shard.lemmas
-        rows = zip(*(column[first].tolist() for column in lemmas), strict=True)
-        return inverse, [" ".join([text[index] for index in row if index >= 0]) for row in rows]
+        names = [text[at] if at >= 0 else "" for at in lemmas[0][first].tolist()]
+        for column in (each[first] for each in lemmas[1:]):
+            rows = np.flatnonzero(column >= 0)
+            for row, at in zip(rows.tolist(), column[rows].tolist(), strict=True):
+                names[row] = f"{names[row]} {text[at]}" if names[row] else text[at]
+        return inverse, names
 
 
 def _lemmas(shard: Shard, positions: Array, whole: bool) -> Array:

@@ -91,7 +91,7 @@ class Discovery(Idiomaticity, Wordings):
         holders, start = self._entries_by_lemma(code), 0
         with progress("Wording candidates", None if limit else len(queue)) as advance:
             while start < len(queue) and not 0 < limit <= len(found):
-                size = min(max(2 * limit, start) if limit else MAX_WORDED, MAX_WORDED)
+                size = min(max(2 * limit, 3 * start) if limit else MAX_WORDED, MAX_WORDED)
                 chosen = [each[1:] for each in queue[start : start + size]]
                 for candidate in self._discovered(code, ranked, chosen, holders, scheduler):
                     if known or not candidate.entry:

@@ -66,7 +66,7 @@ class PublishedMeasures(Scoring):
             name: np.zeros((len(scored), len(DIMENSIONS[name].values)))
             for name in ENTROPIES.values()
         }
-        for matches in self._unfiltered_matches([scored.entries[at] for at in rows]):
+        for matches in self._unfiltered_matches([scored.entries[at] for at in rows.tolist()]):
             for name, table in counts.items():
                 np.add.at(table, (rows[matches.template], matches.uses.values(name)), 1)
         for name in _OF_NOUNS:

@@ -112,5 +112,6 @@ class Wordings(Evidence):
 
 def _with_example(entry: Entry, shard: Shard, positions: list[int]) -> Worded:
     sentence = int(shard.sentences(np.array(positions[:1]))[0])
-    text, spans = written(shard, *shard.starts[sentence : sentence + 2].tolist(), set(positions))
+    start, stop = shard.starts[sentence : sentence + 2].tolist()
+    text, spans = written(shard, start, stop, set(positions))
     return Worded(entry, text, tuple(spans), shard.sentence_id(sentence), shard.corpus)

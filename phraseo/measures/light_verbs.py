@@ -39,7 +39,8 @@ def construction_shares(formed: Floats, uses: Floats, of_class: Floats) -> Float
     """
     total, in_class = formed.sum(axis=-1, keepdims=True), of_class.sum(axis=-1, keepdims=True)
     constructs = (total + CLASS_USES * in_class) / (uses[..., None] + CLASS_USES)
-    return constructs * (formed + CLASS_USES * ratio(of_class, in_class)) / (total + CLASS_USES)
+    chooses = (formed + CLASS_USES * ratio(of_class, in_class)) / (total + CLASS_USES)
+    return np.asarray(constructs * chooses)
 
 
 def acceptability(shares: Floats, uses: Floats, total: int) -> Floats:
