@@ -176,7 +176,7 @@ def test_spacy_labels_are_brought_to_ud(lexicon, tmp_path):
     )
     lexicon.import_corpus(write(tmp_path, [sentence]))
     assert [line.level for line in lexicon.find("let the cat out of the bag")] == ["canonical"]
-    assert [row.pair for row in lexicon.sketch("bag")] == ["let out of bag"]
+    assert [row.pair for row in lexicon.sketch("bag")] == ["let + out of bag"]
 
 
 def test_counts_alone_give_association_and_fixedness(cli, lexicon, make_lexicon, tmp_path):
@@ -186,7 +186,7 @@ def test_counts_alone_give_association_and_fixedness(cli, lexicon, make_lexicon,
     for row_ in {
         (r.pair) for verb in ("cook", "buy", "drop", "spill", "wash") for r in counted.sketch(verb)
     }:
-        verb, noun = row_.split()
+        verb, noun = row_.split(" + ")
         rows += [f"{verb};{noun};{g.value};{g.count}" for g in counted.group(row_, "pattern")]
     cli("import", "counts", saved(tmp_path, "\n".join(rows), "counts.csv"))
     ours, theirs = lexicon.score("spill bean")[0], counted.score("spill bean")[0]

@@ -99,7 +99,7 @@ def _structure(entry: "Entry") -> str:
 
     def phrase(index: int) -> str:
         part = entry.components[index]
-        word = part.form or part.lemma or "…"
+        word = part.form or part.lemma or f"<{part.slot}>"
         below = {
             i: f"[{entry.components[i].relation} {phrase(i)}]" for i in entry.dependents(index)
         }
@@ -114,7 +114,7 @@ def _sections(article: "Article") -> dict[str, list["str | Text"]]:
 
     entry, score = article.entry, article.score
     figures = {
-        "idiomaticity": score.more.get("idiomaticity"),
+        "idiomaticity": None if score.fixedness is None else score.more.get("idiomaticity"),
         "fixedness": score.fixedness,
         "lexical": score.lexical_fixedness,
         "syntactic": score.syntactic_fixedness,

@@ -196,7 +196,7 @@ def sketch(
     print_rows(
         rows,
         format,
-        brief=("relation", "wording", "frequency", "log_dice", "entry"),
+        brief=("relation", "wording", "frequency", "log_dice", "entry", "pair"),
         empty=f"'{word}' is in no counted pair. 'phraseo info' lists the corpora and counts.",
     )
 

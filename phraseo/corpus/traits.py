@@ -104,6 +104,14 @@ def listed_traits(language: Language) -> tuple[dict[str, int], dict[str, int]]:
     return by_form, by_lemma
 
 
+def shown_by_ending(form: str, is_noun: bool, language: Language) -> int:
+    """What an inflected noun or verb can be, in a corpus that gives it no features."""
+    if is_noun:
+        return Trait.PLURAL * ("NOUN Number=Plur" in language.inflections)
+    gerunds = tuple(language.endings.get("gerund", ()))
+    return Trait.PAST_PARTICIPLE * (bool(gerunds) and not form.endswith(gerunds))
+
+
 def combine(from_features: Array, from_lists: Array) -> Array:
     """Features decide the kind of determiner where they speak; all other traits add up."""
     kind = np.uint32(7 << _SHIFTS["determiner"])

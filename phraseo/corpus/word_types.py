@@ -9,7 +9,7 @@ from phraseo.arrays import Array, Strings
 from phraseo.corpus.conllu import Parsed
 from phraseo.corpus.dialects import Dialect, shipped
 from phraseo.corpus.roles import TAG
-from phraseo.corpus.traits import combine, feature_traits, listed_traits
+from phraseo.corpus.traits import combine, feature_traits, listed_traits, shown_by_ending
 from phraseo.errors import InputError
 from phraseo.model.language import Language, feature_text, feature_values
 from phraseo.model.text import key
@@ -76,6 +76,10 @@ def word_types(
     by_form, by_lemma = listed_traits(language)
     listed = np.array([by_form.get(text, 0) for text in form_keys], np.uint32)[form]
     listed |= np.array([by_lemma.get(text, 0) for text in keys], np.uint32)[lemma]
+    featureless = np.array([text == "_" for text in feature_names], bool)[features]
+    for at in np.flatnonzero(featureless & np.isin(tag, (TAG["NOUN"], TAG["VERB"]))).tolist():
+        if (text := form_keys[form[at]]) != keys[lemma[at]]:
+            listed[at] |= shown_by_ending(text, bool(tag[at] == TAG["NOUN"]), language)
     traits = combine(np.array([*map(feature_traits, feature_names)], np.uint32)[features], listed)
     form_order = np.argsort(ranked(form_keys)[0], kind="stable")
     digests = np.array([crc32(text.encode()) for text in form_keys], np.uint32)[form]

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -23,7 +23,17 @@ COLUMNS = {
     "pattern": (),
     "relation": ("rel", "shape"),
     "preposition": ("prep",),
+    "determiner": ("det",),
+    "number": (),
+    "voice": (),
 }
+RELATION_NAMES = {
+    **dict.fromkeys(("obj", "dobj", "object", "verb-noun"), patterns.VERB_OBJECT),
+    **dict.fromkeys(("prt", "compound:prt"), patterns.VERB_PARTICLE),
+    "amod": patterns.ADJECTIVE_NOUN,
+    "obl": patterns.VERB_PREPOSITION_NOUN,
+}
+_NOMINAL = (patterns.VERB_OBJECT, patterns.VERB_PREPOSITION_NOUN)
 _COUNT = re.compile(
     r"(\d{1,15})(?:[.,]0{1,2})?|\d{1,3}(?:([,.' \u00a0\u202f])\d{3})(?:\2\d{3}){0,3}"
 )
@@ -41,15 +51,13 @@ def read_counts(
     found: dict[str, Rows] = defaultdict(list)
     names = {name: _pattern_codes(name, language) for name in patterns.RELATIONS}
     for file in files:
-        for row in track(read_table(file, COLUMNS, 3, encoding), f"Reading {file.name}"):
+        for row in track(read_table(file, COLUMNS, 2, encoding), f"Reading {file.name}"):
             try:
                 kind, head, dependent = _pair(row, relation)
-                pattern = names[kind].get(row["pattern"].lower())
-                if pattern is None:
-                    pattern = names[kind][one_of(row["pattern"], names[kind], "pattern")]
+                counted = _by_pattern(row, kind, names[kind], language)
+                found[kind] += [(head, dependent, *each) for each in counted]
             except InputError as error:
                 raise row.error(str(error)) from None
-            found[kind].append((head, dependent, pattern, _count(row)))
     if not found:
         raise InputError(
             "The table has no rows of counts. It needs a head, a dependent and a count."
@@ -59,8 +67,53 @@ def read_counts(
 
 def _pattern_codes(relation: str, language: Language) -> dict[str, int]:
     names = patterns.pattern_names(relation, language)
-    numbers = {str(index + 1): index for index in range(len(names))}
-    return numbers | {name: index for index, name in enumerate(names)} | {"": UNKNOWN_PATTERN}
+    prefixes = ("", "p", "pt", "pattern", "pattern ")
+    numbers = {f"{prefix}{at + 1}": at for prefix in prefixes for at in range(len(names))}
+    return numbers | {name: index for index, name in enumerate(names)}
+
+
+def _by_pattern(
+    row: Row, relation: str, codes: Mapping[str, int], language: Language
+) -> Iterator[tuple[int, int]]:
+    """A row has a column for each pattern, or one count of a pattern that it names or describes."""
+    if columns := [name for name in row.cells if name in codes]:
+        counts = [_count(row[name] or "0") for name in columns]
+        yield from zip(map(codes.__getitem__, columns), counts, strict=True)
+        if row["count"] and (rest := _count(row["count"]) - sum(counts)):
+            if rest < 0:
+                raise InputError("the patterns add up to more than the count.")
+            yield UNKNOWN_PATTERN, rest
+    elif row["pattern"] and not row.titled and row["pattern"].isdecimal():
+        raise InputError(
+            "which number is the count? Add a header: head, dependent, pattern, count."
+        )
+    elif name := key(row["pattern"]):
+        code = codes[name if name in codes else one_of(row["pattern"], codes, "pattern")]
+        yield code, _count(row["count"])
+    elif {"determiner", "number"} <= row.cells.keys() and relation in _NOMINAL:
+        yield _described(row, codes, language), _count(row["count"])
+    else:
+        yield UNKNOWN_PATTERN, _count(row["count"])
+
+
+def _described(row: Row, codes: Mapping[str, int], language: Language) -> int:
+    """The pattern of a determiner, as a word or a kind, a number and a voice."""
+    if key(row["voice"]).startswith("pass"):
+        return codes.get("passive", UNKNOWN_PATTERN)
+    number = {"s": "singular", "p": "plural"}.get(key(row["number"])[:1])
+    if number is None:
+        raise InputError(f"the number '{row['number']}' is neither singular nor plural.")
+    word = key(row["determiner"])
+    kinds = {
+        "none": ("", "-", "none", "bare", "null"),
+        "indefinite": ("indefinite", "indef", "ind", *language.indefinite_articles),
+        "definite": ("definite", "def", *language.definite_articles),
+        "demonstrative": ("demonstrative", "dem", *language.demonstratives),
+        "possessive": ("possessive", "poss", *language.possessives),
+    }
+    form = next((kind for kind, words in kinds.items() if word in words), "other"), number
+    known = patterns.NOUN_PATTERNS
+    return known.index(form) if form in known else len(known)
 
 
 def _pair(row: Row, relation: str | None) -> tuple[str, str, str]:
@@ -73,14 +126,17 @@ def _pair(row: Row, relation: str | None) -> tuple[str, str, str]:
         kind = patterns.VERB_PARTICLE if "particle" in headings else kind
         kind = patterns.ADJECTIVE_NOUN if headings & ADJECTIVE else kind
     if kind not in patterns.RELATIONS:
-        kind = one_of(kind.replace("_", "-"), patterns.RELATIONS, "relation")
+        kind = RELATION_NAMES.get(key(kind), kind.replace("_", "-"))
+        kind = one_of(kind, patterns.RELATIONS, "relation")
     return (kind, dependent, head) if headings & ADJECTIVE else (kind, head, dependent)
 
 
-def _count(row: Row) -> int:
+def _count(text: str) -> int:
     """A count is whole, so a mark before three digits can only group thousands."""
-    if not (number := _COUNT.fullmatch(row["count"])):
-        raise row.error(f"the count '{row['count']}' is not a whole number of 0 or more.")
+    if not text:
+        raise InputError("the count is missing. The columns are: head, dependent, count.")
+    if not (number := _COUNT.fullmatch(text)):
+        raise InputError(f"the count '{text}' is not a whole number of 0 or more.")
     return int(number[1] or re.sub(r"\D", "", number[0]))
 
 

@@ -20,6 +20,8 @@ from phraseo.model.text import key
 
 ORDER_SAMPLE = 100_000
 """This many words of a corpus show its word order."""
+MASS_NOUN_USES, MASS_NOUN_SHARE = 20, 0.93
+"""A noun that is seen this often, and this share of the time in the singular, stays singular."""
 
 
 class Analysis(Corpora):
@@ -101,14 +103,15 @@ class Analysis(Corpora):
         part = entry.components[i]
         if part.upos != "NOUN":
             return Replacement(lemma)
-        attested = [
-            (form, feature_values(reading.features))
-            for form, reading in self._inflections(lemma, part.upos, entry.language)
-        ]
+        seen = self._inflections(lemma, part.upos, entry.language)
+        attested = [(form, feature_values(reading.features)) for form, reading in seen]
+        uses = sum(each.count for _, each in seen)
+        unmarked = sum(each.count for _, each in seen if "Number=Sing" in each.features)
+        mass = uses >= MASS_NOUN_USES and unmarked >= MASS_NOUN_SHARE * uses
         form: str | None = None
-        if part.feature("Number") == "Plur":
+        if part.feature("Number") == "Plur" and not mass:
             plurals = [(f, known) for f, known in attested if known.get("Number") == "Plur"]
             attested = plurals or attested
             form = plurals[0][0] if plurals else None
         gender = next((known["Gender"] for _, known in attested if "Gender" in known), None)
-        return Replacement(lemma, form, gender)
+        return Replacement(lemma, form, gender, singular=mass)

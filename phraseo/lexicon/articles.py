@@ -85,7 +85,7 @@ class Articles(Variation, Variants):
         matches = (score.frequency or 0) + left_out
         text = f"{matches:,} match{'' if matches == 1 else 'es'}"
         if not matches or is_pair(entry):
-            return f"{text} ({score.per_million:.2g} per million)" if matches else text
+            return f"{text} ({_rounded(score.per_million or 0)} per million)" if matches else text
         if not labels:
             text += ", none checked for literal use"
         else:
@@ -99,7 +99,7 @@ class Articles(Variation, Variants):
         said, uses, shape = [], score.pair_frequency or 0, shape_of(entry)
         counted = _uses(uses)
         if score.pair and uses != score.frequency and score.frequency is not None:
-            counted += f" parsed as {score.pair}, with any determiner and meaning"
+            counted += f" parsed as {score.pair}, in any form and meaning"
         if score.fixedness_percentile is not None and shape:
             share = min(max(score.fixedness_percentile, 0.01), 0.99)
             peers = f"{shape.relation} pairs" if not shape.borrowed else "short verbal expressions"

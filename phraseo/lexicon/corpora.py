@@ -216,7 +216,7 @@ class Corpora(Sources):
         reason = f"The lexicon has no corpus in '{code}'."
         if self._counted(code, "counts"):
             reason = "The figures come from counts alone, which have no lines."
-        return f"{reason} Add one with 'phraseo import corpus'."
+        return f"{reason} 'phraseo import corpus' adds a corpus."
 
     def example_corpora(self, language: str | None = None) -> list[str]:
         """The names of the corpora that are kept out of all counts and scores."""

@@ -19,6 +19,8 @@ PAGE = 2000
 _ORDER = (entries.c.form_key, entries.c.language, entries.c.id)
 _DOCUMENTS = select(entries.c.document, entries.c.revision)
 
+BY_LEMMAS = "4:"
+
 
 class AmbiguousError(InputError):
     """Several entries fit an expression."""
@@ -57,7 +59,10 @@ class Entries(Analysis):
             same = identity_of(expression, self._language(language))
             if fits := self._where(in_language, entries.c.identity == same):
                 return fits
-            for loose in lookup_keys(self.analyse(expression, language))[1:]:
+            typed = self.analyse(expression, language)
+            for loose in lookup_keys(typed)[1:]:
+                if typed.bare and loose.startswith(BY_LEMMAS):
+                    continue  # *have word* is no nearer to *have words* than to *have a word*
                 keyed = select(tables.lookup_keys.c.entry_id).filter_by(key=loose)
                 if fits := self._where(in_language, entries.c.id.in_(keyed)):
                     return [entry for entry in fits if entry.status != "rejected"] or fits

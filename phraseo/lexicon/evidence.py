@@ -1,5 +1,6 @@
 """An expression's matches in the corpora, and the choice among them that a count stands for."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -20,7 +21,8 @@ from phraseo.lexicon.entries import AmbiguousError
 from phraseo.model.annotation import anchor_of, line_name, same_use
 from phraseo.model.entry import Component, Entry
 from phraseo.model.lines import DISPUTED, LABEL_SYNONYMS, LABELS, LEVELS, NOT_USES, Selection
-from phraseo.model.shapes import shape_of
+from phraseo.model.patterns import RELATIONS
+from phraseo.model.shapes import pair_entry, shape_of
 from phraseo.model.text import key
 from phraseo.schema.annotations import annotations
 from phraseo.schema.database import batches
@@ -28,6 +30,7 @@ from phraseo.schema.database import batches
 KEPT_BATCHES, KEPT_TEMPLATES = 512, 1 << 15
 MANY_ENTRIES = 200
 """For more expressions than this, matching the whole lexicon is quicker than finding rivals."""
+_PAIR = re.compile(rf"([^+]+) \+ ([^+]+?)(?: \(({'|'.join(RELATIONS)})\))?")
 Verdicts = dict[str, str]
 """For each labelled line, the adjudicated label, or the one that all gave, or `DISPUTED`."""
 
@@ -92,7 +95,7 @@ class Evidence(Editing):
         given = list(expressions)
         with self.database.reading():
             fits = [
-                [each] if isinstance(each, Entry) else self.lookup(each, language) for each in given
+                [each] if isinstance(each, Entry) else self._fits(each, language) for each in given
             ]
             open_ones = [i for i, found in enumerate(fits) if len(found) != 1]
             typed = (
@@ -103,6 +106,28 @@ class Evidence(Editing):
                 raise AmbiguousError(str(given[index]), fits[index])
             fits[index] = [analysed]
         return [found[0] for found in fits]
+
+    def _fits(self, expression: str, language: str | None) -> list[Entry]:
+        """`head + dependent` names a counted pair, in its commonest relation or the one given."""
+        if " + " in expression and (named := _PAIR.fullmatch(key(expression))):
+            code, (head, dependent, relation) = self._language(language), named.groups()
+            if relation := relation or self._commonest_relation(head, dependent, code):
+                return [pair_entry(relation, head, dependent, code)]
+        return self.lookup(expression, language)
+
+    def _commonest_relation(self, head: str, dependent: str, language: str) -> str | None:
+        def frequency(relation: str) -> int:
+            counts = self._pairs(language)[relation]
+            sides = counts.heads.find_all([head]), counts.dependents.find_all([dependent])
+            return int(counts.frequency(*sides)[0])
+
+        relation = max(RELATIONS, key=frequency)
+        return relation if frequency(relation) else None
+
+    def _pair_name(self, relation: str, head: str, dependent: str, language: str) -> str:
+        """The expression that means this counted pair and nothing else."""
+        usual = self._commonest_relation(head, dependent, language) == relation
+        return f"{head} + {dependent}" + ("" if usual else f" ({relation})")
 
     def _template(self, entry: Entry) -> Template:
         return self._templates(entry.language)(entry)

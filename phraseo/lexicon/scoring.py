@@ -263,7 +263,9 @@ _USUAL = (
     *("frequency", "per_million", "pair_frequency", "pmi", "log_dice"),
     *("lexical_fixedness", "syntactic_fixedness", "fixedness", "fixedness_percentile"),
 )
-NO_EVIDENCE = "The lexicon has no corpus or counts. Add some with 'phraseo import corpus'."
+NO_EVIDENCE = (
+    "The lexicon has no corpus or counts in this language. Add some with 'phraseo import corpus'."
+)
 
 
 def _units(scored: Scored, rows: Array, pairs: PairCounts, relation: str) -> tuple[Array, Array]:
@@ -296,13 +298,16 @@ def _reason(
     uses, reasons = values["pair_frequency"], []
     if values["frequency"] is None or uses is None:
         reasons.append(lacking or NO_EVIDENCE)
+    counted = "It"
+    if shape and shape.plain and values["frequency"] not in (None, uses):
+        counted = f"Parsed as {' + '.join(shape.units(entry))}, it"
     if uses == 0:
-        reasons.append("It does not occur, so it has no association or fixedness.")
+        reasons.append(f"{counted} does not occur, so it has no association or fixedness.")
     elif uses is not None and values["pmi"] is None:
         reasons.append("It has one fixed word, so there is no pair to score.")
     elif uses is not None and uses < fixedness.MIN_USES:
-        times = "once" if uses == 1 else f"{uses} times"
-        reasons.append(f"It occurs {times}, and fixedness needs {fixedness.MIN_USES} uses.")
+        times = {1: "once", 2: "twice"}.get(uses, f"{uses} times")
+        reasons.append(f"{counted} occurs {times}, and fixedness needs {fixedness.MIN_USES} uses.")
     elif uses is not None:
         if shape is None:
             kind = "A flat entry" if entry.root is None else "An expression of this shape"
@@ -313,6 +318,8 @@ def _reason(
             reasons.append(
                 "No near words are known to vary it with, so it has no lexical fixedness."
             )
+        if values["fixedness"] is None and values["syntactic_fixedness"] is not None:
+            reasons.append("The corpus has too few expressions of its kind to rank it among.")
     return " ".join(reasons + more) or None
 
 

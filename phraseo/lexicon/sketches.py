@@ -64,7 +64,7 @@ class Sketches(Scoring):
                 ):
                     known = forms.get((name, *unit), [])
                     entry = wording if wording in known else next(iter(known), None)
-                    plain = pair_entry(name, *unit, code).form
+                    plain = self._pair_name(name, *unit, code)
                     scores = int(table.pair[at]), float(dice[at]), float(association[at])
                     rows.append(Collocation(name, wording, plain, *scores, entry))
         return rows

@@ -11,7 +11,7 @@ from sqlalchemy import select
 from phraseo.corpus.frames import count_fillers, word_frames
 from phraseo.corpus.levels import Level
 from phraseo.corpus.matcher import match
-from phraseo.corpus.templates import Batch, template_of
+from phraseo.corpus.templates import Batch, Need, template_of
 from phraseo.corpus.wordings import commonest_wordings
 from phraseo.errors import InputError
 from phraseo.lexicon.fixedness import VARIED_TAGS, contingency
@@ -108,6 +108,7 @@ class Variants(Scoring):
         with self.database.reading():
             entry = self.resolve(expression, language)
             candidates = self._generated(entry, source, k, min_frequency, list(synsets))
+            self._count_with_slots(entry, [each for each in candidates if each.frequency])
             if k is None and source in (None, "wordnet"):
                 candidates = self._with_listed(entry, candidates)
             candidates.sort(key=lambda each: (each.rank, -each.merit))
@@ -212,6 +213,18 @@ class Variants(Scoring):
                     fillers[frames[word.component]][word.lemma] for word in each.substitutes
                 )
             self._score_candidates([each for each in candidates if each.frequency])
+
+    def _count_with_slots(self, entry: Entry, candidates: Sequence[Candidate]) -> None:
+        """A use of *rendere valore* is none of *rendersi valore*, though the pair is the same."""
+        shape, slots = shape_of(entry), Need.POSSESSOR | Need.OWNER | Need.REFLEXIVE
+        if not (candidates and shape and shape.plain and self._shards(entry.language)):
+            return
+        nodes = self._template(entry).nodes
+        if len(nodes) > len(shape.head + shape.dependent) or any(n.needs & slots for n in nodes):
+            others = [each.entry for each in candidates]
+            _, uses = self._phrase_patterns(others, list(map(self._template, others)))
+            for each, count in zip(candidates, uses.tolist(), strict=True):
+                each.frequency, each.pmi = count, each.pmi if count else None
 
     def _score_candidates(self, candidates: Sequence[Candidate]) -> None:
         if not candidates:

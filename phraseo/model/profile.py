@@ -104,7 +104,7 @@ class Comparison:
 
 @dataclass(frozen=True)
 class Collocation:
-    """A row of a word sketch. `find --pair` on `pair` gives the lines of `frequency`."""
+    """A row of a word sketch. `find` on `pair` gives the lines of `frequency`."""
 
     relation: str
     wording: str

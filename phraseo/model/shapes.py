@@ -150,6 +150,8 @@ def pair_entry(relation: str, head: str, dependent: str, code: str) -> Entry:
     else:
         upos, role = _DEPENDENTS[relation]
         parts.append(Component(dependent, dependent, upos, 0, role))
+    if rules.capital_nouns and parts[-1].upos == "NOUN":
+        dependent = dependent.removesuffix(parts[-1].lemma) + parts[-1].lemma.capitalize()
     return Entry(
         f"{dependent} {head}" if rules.verb_last else f"{head} {dependent}",
         code,

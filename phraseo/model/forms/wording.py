@@ -20,6 +20,8 @@ class Replacement:
     form: str | None = None
     """Its form in the number that the component has."""
     gender: str | None = None
+    singular: bool = False
+    """Whether it stays singular in a plural's place, as a mass noun does."""
 
 
 def wording(entry: Entry, replacements: Mapping[int, str | Replacement]) -> str:
@@ -80,6 +82,7 @@ def _agreement(
     gender = features.get("Gender") or gender_by_ending(noun.lemma, rules)
     if new:
         gender = new.gender or gender_by_ending(new.lemma, rules) or gender
+        features |= {"Number": "Sing"} if new.singular else {}
     features["Gender"] = gender or ""
     if "Case" in features:
         features["Case"] = "Nom" if noun.relation == "nsubj" else features["Case"].split(",")[0]
