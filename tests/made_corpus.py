@@ -22,7 +22,8 @@ def shapes(person):
         f"{noun}/2/nsubj prided/pride/VERB/0/root themselves//PRON/2/obj/Reflex=Yes "
         f"on//ADP/5/case {person}ing//NOUN/2/obl",
         f"{noun}/2/nsubj saw/see/VERB/0/root {A.format(5)} red//ADJ/5/amod herring//NOUN/2/obj",
-        f"{noun}/2/nsubj spilled/spill/VERB/0/root {THE.format(4)} beans/bean/NOUN/2/obj/Number=Plur",
+        f"{noun}/2/nsubj spilled/spill/VERB/0/root {THE.format(4)} "
+        "beans/bean/NOUN/2/obj/Number=Plur",
     ]
 
 

@@ -112,8 +112,9 @@ class Idiomaticity(Surveys):
                 f"in the corpus, and there are {sizes[0]} and {sizes[1]}. Judge more candidates "
                 "with 'phraseo accept' and 'phraseo reject'."
             )
-        scores = self._signal_scores(scored).scores
-        families = np.array([*map(family_of, scored.relations.tolist())])
+        relations, units = self._weighed_pairs(scored)
+        scores = self._signal_scores(scored, relations, units).scores
+        families = np.array([*map(family_of, relations.tolist())])
         return {
             family: measure.fitted_weights(
                 scores[own], accepted[own] * 1.0, np.ones(own.sum()), np.array(old), REFIT_STRENGTH
@@ -129,16 +130,17 @@ class Idiomaticity(Surveys):
         return [*super()._score_inputs(language), self._weights(language)]
 
     def _more_measures(self, scored: Scored, wanted: list[str]) -> dict[str, list[Any]]:
-        size, language, relations = len(scored.entries), scored.language, scored.relations
+        size, language = len(scored), scored.language
+        relations, units = self._weighed_pairs(scored)
         rows: list[tuple[Any, ...]] = [(None, None, ())] * size
         seen = scored.occurring
-        scores, witnesses = self._signal_scores(scored)
+        scores, witnesses = self._signal_scores(scored, relations, units)
         for relation in np.unique(relations[seen]).tolist():
             own = np.flatnonzero(seen & (relations == relation))
             weights = np.array(self._weights(language)[family_of(relation)])
             values = measure.idiomaticity(scores[own], weights, witnesses[own])
             uses = scored.column("pair_frequency")[own]
-            kinds = self._kinds(language, relation, scored.units(own), values, uses)
+            kinds = self._kinds(language, relation, units[own].tolist(), values, uses)
             for at, value, kind, count in zip(own.tolist(), values, kinds, uses, strict=True):
                 rows[at] = (
                     optional(value),
@@ -149,32 +151,55 @@ class Idiomaticity(Surveys):
         own_columns = zip(("idiomaticity", "kind", "idiomaticity_reasons"), columns, strict=True)
         return dict(own_columns) | super()._more_measures(scored, wanted)
 
-    def _signal_scores(self, scored: Scored) -> Weighable:
+    def _weighed_pairs(self, scored: Scored) -> tuple[Array, Array]:
+        """Each expression's relation and pair. *Boil down to* is the main wording of *boil down*."""
+        relations = scored.relations.astype(object)
+        units = np.array(scored.units(np.arange(len(scored))), object)
+        for at in np.flatnonzero(
+            scored.occurring & (relations == patterns.VERB_PREPOSITION)
+        ).tolist():
+            verb, _, particle = units[at, 0].partition(" ")
+            if not (particle or any(each.slot == "self" for each in scored.entries[at].components)):
+                continue
+            relation = patterns.VERB_PARTICLE if particle else patterns.VERB_REFLEXIVE
+            counts, other = self._pairs(scored.language)[relation], particle or patterns.REFLEXIVE
+            uses = counts.frequency(
+                counts.heads.find_all([verb]), counts.dependents.find_all([other])
+            )
+            if MIN_USES <= uses[0] <= scored.column("pair_frequency")[at] / MAIN_WORDING:
+                relations[at], units[at] = relation, (verb, other)
+        return relations.astype(str), units
+
+    def _signal_scores(self, scored: Scored, relations: Array, units: Array) -> Weighable:
         """Zeros for an expression that does not occur."""
-        size, relations = len(scored.entries), scored.relations
+        size = len(scored)
         scores, witnesses = np.zeros((size, len(SIGNALS))), np.zeros(size)
         seen = scored.occurring
         for relation in np.unique(relations[seen]).tolist():
             rows = np.flatnonzero(seen & (relations == relation))
-            scores[rows], witnesses[rows] = self._relation_scores(scored, rows, relation)
+            scores[rows], witnesses[rows] = self._relation_scores(
+                scored, rows, relation, units[rows]
+            )
         return Weighable(scores, witnesses)
 
-    def _relation_scores(self, scored: Scored, rows: Array, relation: str) -> Weighable:
+    def _relation_scores(
+        self, scored: Scored, rows: Array, relation: str, units: Array
+    ) -> Weighable:
         """An expression with no shape is set against the verb-object pairs."""
         survey = self._survey(scored.language, relation or patterns.VERB_OBJECT)
         shapes, uses = [scored.shapes[at] for at in rows], scored.column("pair_frequency")[rows]
         counts = self._pairs(scored.language)[relation or patterns.VERB_OBJECT]
-        named = list(zip(*scored.units(rows), strict=True))
+        named = units.T.tolist()
         heads, dependents = counts.heads.find_all(named[0]), counts.dependents.find_all(named[1])
         surveyed = survey.find(heads, dependents)
-        surveyed[uses < MAIN_WORDING * counts.frequency(heads, dependents)] = -1
+        surveyed[uses / MAIN_WORDING < counts.frequency(heads, dependents)] = -1
         habits = np.zeros((len(rows), COLUMNS))
         longer = np.array([not (shape and shape.plain) for shape in shapes])
         if len(own := np.flatnonzero(longer & (surveyed < 0))):
             habits[own] = self._phrase_habits([scored.entries[at] for at in rows[own]])
         seen = np.zeros((len(rows), len(survey.arrays["patterns"])), np.int64)
-        if relation:
-            seen[:] = [scored.patterns[at] for at in rows]
+        for place in np.flatnonzero(surveyed < 0).tolist() if relation else ():
+            seen[place] = scored.patterns[rows[place]]
         columns = ("npmi", "lexical_fixedness", "syntactic_fixedness")
         association, lexical, syntactic = (scored.column(name)[rows] for name in columns)
         words = main_words(relation, heads, dependents)
