@@ -29,6 +29,10 @@ def evaluate_ranking(
             "scores come first.",
         ),
     ] = None,
+    source: options.NearSource = None,
+    k: options.NearCount = None,
+    unattested: options.Unattested = "skip",
+    space: options.PhraseSpace = None,
     positive: Annotated[
         list[str] | None, typer.Option(help="A label that should rank first; by default, idiom.")
     ] = None,
@@ -43,9 +47,12 @@ def evaluate_ranking(
     format: options.FormatOption = Format.table,
 ) -> None:
     """Test how well measures rank a labelled table: IAP, F at the median, and Spearman."""
+    from phraseo.lexicon.scoring import ScoreSettings
+
     results = open_lexicon(context).evaluate_ranking(
         table,
         [name for names in measures or () for name in names.split(",") if name.strip()],
+        settings=ScoreSettings(source, k, unattested, space),
         positive=positive or (),
         negative=negative or (),
         samples=samples,

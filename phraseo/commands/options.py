@@ -38,6 +38,11 @@ NearSource = Annotated[
         "--source", help="Near words from: space, neighbours, wordnet, counts, or a space."
     ),
 ]
+NearCount = Annotated[int | None, typer.Option("-k", "--k", help="Near words for each word.")]
+Unattested = Annotated[
+    str, typer.Option(help="Unattested variants in variant_*: skip or orthogonal.")
+]
+PhraseSpace = Annotated[str | None, typer.Option(help="The window space for phrase vectors.")]
 Scheduler = Annotated[
     str | None, typer.Option("--scheduler", help="The address of a Dask scheduler to work on.")
 ]
