@@ -136,6 +136,10 @@ def undecodable(path: PathLike, line: int | None, error: UnicodeDecodeError) -> 
     )
 
 
+def unknown_encoding(name: str | None) -> InputError:
+    return InputError(f"Unknown encoding '{name}'. Try cp1252 or latin-1.")
+
+
 def open_text(path: PathLike, encoding: str | None = None) -> io.TextIOWrapper:
     return as_text(open_binary(path), encoding)
 
@@ -146,7 +150,7 @@ def as_text(stream: io.BufferedReader, encoding: str | None = None) -> io.TextIO
         return io.TextIOWrapper(stream, encoding or json.detect_encoding(stream.peek(4)[:4]))
     except LookupError:
         stream.close()
-        raise InputError(f"Unknown encoding '{encoding}'. Try cp1252 or latin-1.") from None
+        raise unknown_encoding(encoding) from None
 
 
 def read_lines(path: PathLike, encoding: str | None = None) -> Iterator[str]:

@@ -1,6 +1,8 @@
 import json
 import os
+import threading
 from dataclasses import dataclass
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from uuid import uuid4
 
@@ -107,3 +109,21 @@ def cli(lexicon, capsys):
         return outcome
 
     return call
+
+
+@pytest.fixture
+def server():
+    """A server of our own, which notes what it is asked for."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            httpd.asked.append(self.path)
+            self.send_error(404)
+
+        do_POST = do_GET
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as httpd:
+        httpd.asked, httpd.url = [], f"http://127.0.0.1:{httpd.server_port}/x"
+        threading.Thread(target=httpd.serve_forever, args=(0.01,), daemon=True).start()
+        yield httpd
+        httpd.shutdown()

@@ -1,9 +1,7 @@
 import gzip
 import io
 import re
-import threading
 from dataclasses import replace
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pyoxigraph
@@ -35,24 +33,6 @@ def filled(tmp_path_factory):
     folder = tmp_path_factory.mktemp("rdf")
     with Lexicon.create(folder / "lexicon") as lexicon:
         yield fill(lexicon, folder)
-
-
-@pytest.fixture
-def server():
-    """A server of our own, which notes what it is asked for."""
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            httpd.asked.append(self.path)
-            self.send_error(404)
-
-        do_POST = do_GET
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as httpd:
-        httpd.asked, httpd.url = [], f"http://127.0.0.1:{httpd.server_port}/x"
-        threading.Thread(target=httpd.serve_forever, args=(0.01,), daemon=True).start()
-        yield httpd
-        httpd.shutdown()
 
 
 def exported(lexicon, syntax="turtle", **options):

@@ -5,14 +5,13 @@ import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from lzma import LZMAError
 from pathlib import Path, PurePosixPath
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from xxhash import xxh3_128
 
 from phraseo.errors import InputError
-from phraseo.files import open_binary, suffix, uncompressed_name, undecodable
+from phraseo.files import open_binary, suffix, uncompressed_name, undecodable, unknown_encoding
 
 MAX_BYTES = 1 << 30
 _TOO_LARGE = "it holds more than 1 GB, which is the limit."
@@ -31,7 +30,7 @@ class Member:
             line = self.content.count(b"\n", 0, error.start) + 1
             raise undecodable(self.location, line, error) from None
         except LookupError:
-            raise InputError(f"Unknown encoding '{encoding}'. Try cp1252 or latin-1.") from None
+            raise unknown_encoding(encoding) from None
 
 
 def is_bundle(path: Path) -> bool:
@@ -63,10 +62,19 @@ def read_bundle(path: Path, wanted: Callable[[str], object]) -> dict[str, Member
             if members.setdefault(name, member).content != content:
                 cause = f"it holds two different files named {name}. Name the folder of one."
                 raise InputError.at(path, None, cause)
-    except (BadZipFile, tarfile.TarError, zlib.error, LZMAError, EOFError, RuntimeError) as error:
+    except (BadZipFile, tarfile.TarError, zlib.error, EOFError, RuntimeError) as error:
         cause = f"the archive is cut off or damaged ({error}). Copy or download it again."
         raise InputError.at(path, None, cause) from None
     return members
+
+
+def open_zip(path: Path) -> ZipFile:
+    """`zipfile` bounds what it unpacks at one go for the usual method alone."""
+    archive = ZipFile(path)
+    if any(info.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for info in archive.infolist()):
+        archive.close()
+        raise InputError.at(path, None, "it is zipped by another method than Deflate. Unpack it.")
+    return archive
 
 
 def fingerprint(members: dict[str, Member]) -> str:
@@ -80,7 +88,7 @@ def _listing(path: Path) -> Iterator[tuple[str, int, Callable[[], bytes]]]:
         for file in filter(Path.is_file, sorted(path.rglob("*"))):
             yield file.relative_to(path).as_posix(), file.stat().st_size, partial(_read, file)
     elif suffix(path) == ".zip":
-        with ZipFile(path) as zipped:
+        with open_zip(path) as zipped:
             for info in zipped.infolist():
                 if not info.is_dir():
                     yield info.filename, info.file_size, partial(zipped.read, info)

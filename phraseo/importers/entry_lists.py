@@ -86,6 +86,8 @@ def read_rows(file: Path, encoding: str | None) -> list[Row]:
         rows.append(row)
     if not rows:
         raise InputError.at(file, None, "it lists no expression. Put one on each line.")
+    if rows[0]["expression"].lower().startswith(("<!doctype", "<html", "<?xml")):
+        raise rows[0].error("this is a web page or XML. Save the list as plain text or CSV.")
     return rows
 
 

@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain, islice, pairwise
 from pathlib import Path
-from zipfile import BadZipFile, ZipFile
 
 from phraseo.errors import InputError
-from phraseo.files import FREE_EXPANSION_BYTES, PathLike, existing, read_lines, suffix
+from phraseo.files import PathLike, existing, read_lines, suffix
+from phraseo.importers.kinds import refuse_other_kind
 from phraseo.model.text import key, unguard_formula
 
 EXPRESSION = ("expression", "form", "entry", "headword", "idiom", "phrase", "mwe", "lemma")
@@ -65,9 +65,15 @@ def read_table(
     read in the order of `columns`.
     """
     file = existing(path)
+    refuse_other_kind(file)
     names = {key(heading): name for name in columns for heading in (name, *columns[name])}
     needed = list(columns)[:required]
-    read = _sheet(file, names) if suffix(file) == ".xlsx" else _text(file, names, encoding)
+    if suffix(file) == ".xlsx":
+        from phraseo.importers.workbook import sheet_rows
+
+        read = sheet_rows(file, names, HEADER_ROWS)
+    else:
+        read = _text(file, names, encoding)
     rows = ((line, cells) for line, cells in read if any(cells))
     opening = list(islice(rows, HEADER_ROWS))
     header, titled = list(columns), False
@@ -163,30 +169,3 @@ def _separator(opening: list[str], names: Collection[str], ending: str) -> str:
         return best
     candidates = "\t;," if ending == ".csv" else "\t"
     return next((each for each in candidates if all(each in line for line in filled)), "\t")
-
-
-def _sheet(file: Path, names: Collection[str]) -> Iterator[Cells]:
-    """The first sheet with a known heading, or else the first sheet."""
-    from openpyxl import load_workbook
-    from openpyxl.utils.escape import unescape
-
-    try:
-        with ZipFile(file) as archive:
-            if sum(member.file_size for member in archive.infolist()) > 4 * FREE_EXPANSION_BYTES:
-                raise InputError.at(file, None, "the workbook is over 1 GB unpacked. Use CSV.")
-        book = load_workbook(file, read_only=True, data_only=True)
-    except (BadZipFile, KeyError, ValueError, SyntaxError, OSError) as error:
-        raise InputError.at(file, None, f"this is not an xlsx workbook ({error}).") from None
-    try:
-        headed = (
-            sheet
-            for sheet in book.worksheets
-            for row in sheet.iter_rows(max_row=HEADER_ROWS, values_only=True)
-            if any(key(str(cell)) in names for cell in row)
-        )
-        sheet = next(headed, book.worksheets[0])
-        sheet.reset_dimensions()
-        for line, row in enumerate(sheet.iter_rows(values_only=True), 1):
-            yield line, ["" if cell is None else unescape(str(cell)).strip() for cell in row]
-    finally:
-        book.close()

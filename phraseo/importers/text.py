@@ -12,6 +12,7 @@ from phraseo.corpus.chunks import CONLLU, Piece
 from phraseo.corpus.dialects import Dialect, recognise
 from phraseo.errors import InputError, PhraseoError, require_extra
 from phraseo.files import read_lines, stem
+from phraseo.importers.kinds import refuse_other_kind
 
 PARAGRAPH_CHARACTERS = 10_000
 """The parser's memory grows with its input, so a longer paragraph is cut at a sentence's end."""
@@ -66,6 +67,8 @@ def text_pieces(
 
     That is the second sentence of the paragraph that begins on line 12 of letter.txt.
     """
+    for file in files:
+        refuse_other_kind(file)
     model = model_for(language, model)
     from joblib import Parallel, delayed
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from phraseo.arrays import Array
 from phraseo.errors import InputError
-from phraseo.files import open_binary, read_lines, suffix
+from phraseo.files import open_binary, read_lines, suffix, unknown_encoding
 from phraseo.model.source import ImportReport
 from phraseo.model.text import key
 from phraseo.progress import progress
@@ -132,7 +132,7 @@ def _decoded(word: bytes, encoding: str | None) -> str:
     try:
         return word.decode(encoding or "utf-8", "replace")
     except LookupError:
-        raise InputError(f"Unknown encoding '{encoding}'. Try cp1252 or latin-1.") from None
+        raise unknown_encoding(encoding) from None
 
 
 def _text(file: Path, encoding: str | None) -> Iterator[Block]:

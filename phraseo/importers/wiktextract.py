@@ -55,6 +55,8 @@ def listings(
         ) as error:
             cause = f"this is not an entry as Wiktextract writes them ({error})."
             raise InputError.at(file, number, cause) from None
+    if not found and not skipped.total():
+        raise InputError.at(file, None, "it is empty. Copy or download it again.")
     report.skipped |= skipped
     if not found:
         report.notes.append(f"No multiword entry has the language code '{code}'. See --lang.")
