@@ -346,7 +346,7 @@ class OntoLex:
                 said.append(("phr:perMillion", double(scores["per_million"])))
             owner.append(("frac:frequency", f"<{iri}#frequency>"))
             parts.append((f"<{iri}#frequency>", said))
-        if "pair_frequency" in scores:
+        if scores.get("pair_frequency"):
             said = [("a", "frac:Collocation"), ("frac:observedIn", corpus)]
             for part in entry.components:
                 if not part.slot and part.upos != "DET":
