@@ -133,3 +133,12 @@ def test_counts_alone_give_the_commonest_pattern(make_lexicon, tmp_path, languag
 def test_an_empty_lexicon_says_what_to_do(cli):
     assert "import corpus" in cli("discover", fails=True).err
     assert cli("score", "spill the beans", "--format", "json").json[0]["idiomaticity"] is None
+
+
+def test_an_italian_reflexive_is_cited_with_its_clitic(make_lexicon, tmp_path):
+    clause = "{}//PROPN/3/nsubj si//PRON/3/expl/Clitic=Yes dimette/dimettere/VERB/0/root"
+    lexicon = make_lexicon("it")
+    lexicon.import_corpus(write(tmp_path, [clause.format(f"Ugo{n}") for n in range(6)]))
+    assert wordings(lexicon) == ["dimettersi"]
+    assert lexicon.count(lexicon.accept("dimettersi")[0]) == 6
+    assert wordings(lexicon) == []

@@ -6,7 +6,7 @@ named by its path of lemmas. The paths that most uses have are kept, and the use
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ from phraseo.corpus.shard import Shard
 from phraseo.corpus.traits import Trait, code, value_of
 from phraseo.model import patterns
 from phraseo.model.entry import Component, Entry
+from phraseo.model.forms.wording import clitic_stem
 from phraseo.model.language import Language, Table, feature_text, feature_values
 
 SAMPLE = 40
@@ -223,11 +224,12 @@ def _cited_words(use: Use, paths: dict[int, Path], fixed: set[Path]) -> tuple[li
             cited[word.position] = word
         elif path in fixed and (word.head in cited or word.role == Role.CASE):
             owner = cited.get(word.head)
-            if not (owner and _is_possessor(owner)):
+            if not (owner and _is_possessor(owner)) and path not in map(paths.get, cited):
                 cited[word.position] = word
         elif word.head in cited and 1 << word.role & _INNER and word.role != Role.CASE:
             usual = False
     verb = use.own[0]
+    usual &= feature_values(cited[verb].features).get("Case", "Nom") == "Nom"
     return sorted(cited.values(), key=lambda word: (word.position != verb, word.position)), usual
 
 
@@ -276,6 +278,9 @@ def _entry(
                 form, covered = word.token[0], set(inside[1:])
         head = None if word is root else places.get(word.head, places[root.position])
         parts.append(_component(word, "" if word.position in covered else form, head, slots, rules))
+    if rules.clitic_hosts and parts[1:] and parts[1].feature("Reflex"):
+        fused = clitic_stem(root.lemma, rules) + parts[1].form
+        parts[:2] = replace(parts[0], form=fused), replace(parts[1], form="")
     text = " ".join(part.form for part in parts if part.form).replace("’", "'")
     return Entry(text if rules.genitive_endings else text.replace("' ", "'"), rules.code, (*parts,))
 
@@ -289,7 +294,8 @@ def _component(
 ) -> Component:
     if not word.lemma:
         kind = slots["object"] if word.role == Role.OBJECT else "any"
-        name = slot_word(rules.slots, kind) if word.role == Role.OBJECT else ""
+        shown = word.role == Role.OBJECT or rules.verb_last
+        name = slot_word(rules.slots, "thing" if kind == "any" else kind) if shown else ""
         return Component(name, "", "PRON", head, word.relation, slot=kind)
     if _is_possessor(word) and head is not None:
         name = slot_word(rules.possessive_slots, slots["owner"]) or form.lower()

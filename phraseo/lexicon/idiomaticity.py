@@ -152,7 +152,7 @@ class Idiomaticity(Surveys):
         return dict(own_columns) | super()._more_measures(scored, wanted)
 
     def _weighed_pairs(self, scored: Scored) -> tuple[Array, Array]:
-        """Each expression's relation and pair. *Boil down to* is the main wording of *boil down*."""
+        """Each expression's relation and pair. *Boil down to* counts as *boil down*."""
         relations = scored.relations.astype(object)
         units = np.array(scored.units(np.arange(len(scored))), object)
         for at in np.flatnonzero(

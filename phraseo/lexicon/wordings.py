@@ -14,6 +14,7 @@ from phraseo.corpus.shard import Shard
 from phraseo.lexicon.evidence import Evidence
 from phraseo.lexicon.survey import NOMINAL, Pair
 from phraseo.model import patterns
+from phraseo.model.candidates import DISCOVERED
 from phraseo.model.entry import Component, Entry
 from phraseo.model.forms import identity
 from phraseo.model.language import language as rules
@@ -98,7 +99,7 @@ class Wordings(Evidence):
         words |= {reading.lemma for word in typed for reading in self._readings(word, language)}
         words = set(sorted(filter(None, words))[: 2 * MAX_WORDS])
         names = [" ".join(each) for size in (1, 2, 3) for each in permutations(sorted(words), size)]
-        for relation in patterns.RELATIONS:
+        for relation in dict.fromkeys((*DISCOVERED, *patterns.RELATIONS)):
             counts = self._pairs(language)[relation]
             heads = np.unique(counts.heads.find_all(names))
             dependents = np.unique(counts.dependents.find_all([*names, patterns.REFLEXIVE]))
