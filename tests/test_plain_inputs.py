@@ -1,9 +1,10 @@
 """Corpora without features, count tables of several shapes, and the wording of pairs."""
 
 import pytest
-from treebank import active, write
+from treebank import active, passive, write
 
 from phraseo.errors import InputError
+from phraseo.model.lines import Selection
 
 SPILLED = "He//PRON/2/nsubj spilled/spill/VERB/0/root the//DET/4/det beans/bean/NOUN/2/obj"
 OTHERS = ("eat,bean,6,30", "eat,pea,2,9")
@@ -92,3 +93,25 @@ def test_two_numbers_under_no_header_are_not_guessed_at(lexicon, tmp_path):
     (path := tmp_path / "counts.tsv").write_text("spill\tbean\t7\t3\n", "utf-8")
     with pytest.raises(InputError, match="line 1: which number is the count"):
         lexicon.import_counts(path)
+
+
+def test_a_hyphenated_word_is_found_in_a_corpus_that_cuts_it(lexicon, tmp_path):
+    opening = "They//PRON/2/nsubj gave/give/VERB/0/root "
+    uses = [
+        f"{opening}the//DET/6/det go//NOUN/6/compound -//PUNCT/6/punct ahead//NOUN/2/obj",
+        f"{opening}the//DET/4/det go//NOUN/2/obj -//PUNCT/4/punct ahead//ADV/4/advmod",
+        f"{opening}the//DET/4/det road//NOUN/2/obj ahead//ADV/4/advmod",
+    ]
+    lexicon.import_corpus(write(tmp_path, uses))
+    lexicon.add("give the go-ahead")
+    assert [line.sentence_id for line in lexicon.find("give the go-ahead")] == ["s1", "s2"]
+    assert lexicon.show("give the go-ahead").score.frequency == 2
+
+
+def test_a_near_miss_breaks_a_constraint_of_every_sense(cli, lexicon, tmp_path):
+    lexicon.import_corpus(write(tmp_path, [SPILLED, passive("spill", "bean")]))
+    lexicon.add("spill the beans", definition="To tell.")
+    cli("edit", "spill the beans", "--sense", "1", "--constraint", "passive=forbidden")
+    assert lexicon.count("spill the beans", Selection(near_misses=True)) == 1
+    lexicon.edit("spill the beans", definition="To vomit.")
+    assert lexicon.count("spill the beans", Selection(near_misses=True)) == 0

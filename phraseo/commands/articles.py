@@ -38,7 +38,7 @@ def show(
     if format is Format.json:
         write_json(article, sys.stdout)
     elif format is Format.table:
-        if key(expression) not in (key(article.entry.form), article.entry.id):
+        if article.entry.id and key(expression) not in (key(article.entry.form), article.entry.id):
             tell(f"'{expression}' is under this entry:")
         print_article(article, whole)
     else:
@@ -59,7 +59,7 @@ def print_article(article: "Article", whole: bool = False) -> None:
             lines.append(Text.assemble((label.ljust(width), "bold"), line))
             label = ""
 
-    for label, text in _senses(entry, whole):
+    for label, text in _senses(article, whole):
         add(label, text, 5)
     lines.append(Text())
     for label, texts in _sections(article).items():
@@ -68,23 +68,26 @@ def print_article(article: "Article", whole: bool = False) -> None:
     screen.print(Text("\n").join(lines), soft_wrap=True)
 
 
-def _senses(entry: "Entry", whole: bool) -> Iterator[tuple[str, "str | Text"]]:
+def _senses(article: "Article", whole: bool) -> Iterator[tuple[str, "str | Text"]]:
     from rich.text import Text
 
     from phraseo.model.notation import constraint_text
 
+    entry = article.entry
     shown = entry.senses if whole or len(entry.senses) <= SENSES + 1 else entry.senses[:SENSES]
     for number, sense in enumerate(shown, 1):
         marks = [*sense.labels, sense.frame, sense.category]
         marks += [constraint_text(each, entry) for each in sense.constraints]
         before = f"({', '.join(filter(None, marks))}) " if any(marks) else ""
+        synonyms = ", ".join(article.synonyms.get(sense.id, ()))
+        meaning = sense.definition or (f"= {synonyms}" if synonyms else "no definition")
         credit = ", ".join(
             filter(None, (sense.source, *(sense.synsets if whole or not sense.definition else ())))
         )
         yield (
             f"{number:>3}.",
             Text.assemble(
-                cell_text(before + sense.definition),
+                cell_text(before + meaning),
                 (cell_text(f"  [{credit}]") if credit else "", "dim"),
             ),
         )
@@ -129,7 +132,9 @@ def _sections(article: "Article") -> dict[str, list["str | Text"]]:
         levels += f" ({by_order:,} of the matches have its words in order, but another parse)"
     stated = [f"stated: {constraint_text(each, entry)}" for each in entry.constraints]
     if article.near_misses:
-        stated.append(f"{article.near_misses:,} uses break these: see 'find --near-misses'")
+        stated.append(
+            f"{article.near_misses:,} uses break what is stated: see 'find --near-misses'"
+        )
     forms = [
         f"{each.pattern} {each.share:.0%} ({each.count:,})" for each in article.canonical_forms
     ]

@@ -118,7 +118,9 @@ def _print_profile(found: "Profile", limit: int) -> None:
                 }
             )
     screen = console()
-    screen.print(cell_text(f"{found.expression}: {found.uses:,} uses"), style="bold")
+    screen.print(
+        cell_text(f"{found.expression}: {found.uses:,} use{'s' * (found.uses != 1)}"), style="bold"
+    )
     if rows:
         screen.print(
             table(rows, [name for name in rows[0] if any(row[name] != "" for row in rows)])

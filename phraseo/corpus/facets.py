@@ -1,6 +1,6 @@
 """Everything that lines can be filtered, grouped and profiled by: dimensions, slots and gaps."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -130,9 +130,9 @@ class Facets:
             Facet(name) for name in OBSERVED if applies.get(name, default[DIMENSIONS[name].about])
         ]
         return found + [
-            Facet(name, node.component)
-            for node in nodes
-            if parts[node.component].upos in NOUN_TAGS and node.component != self.noun
+            Facet(name, component)
+            for component in dict.fromkeys(node.component for node in nodes)
+            if parts[component].upos in NOUN_TAGS and component != self.noun
             for name in OBSERVED
             if DIMENSIONS[name].about == "noun"
         ]
@@ -259,9 +259,17 @@ class Facets:
         return ~np.isin(codes, [code(dimension, value) for value in met])
 
     def near_misses(self, matches: Matches) -> Array:
-        broken = np.zeros(len(matches), bool)
-        for constraint in self.entry.constraints:
-            broken |= self.breaking(matches, constraint)
+        """The uses that break a constraint of the entry, or one of each of its senses."""
+
+        def breaking_any(constraints: Iterable[Constraint]) -> Array:
+            broken = np.zeros(len(matches), bool)
+            for constraint in constraints:
+                broken |= self.breaking(matches, constraint)
+            return broken
+
+        broken, senses = breaking_any(self.entry.constraints), self.entry.senses
+        if senses and all(sense.constraints for sense in senses):
+            broken |= np.all([breaking_any(sense.constraints) for sense in senses], axis=0)
         return broken
 
     def _node(self, facet: Facet) -> int | None:

@@ -34,9 +34,8 @@ def head_frame(entry: Entry, template: Template) -> Frame:
 
 def word_frames(entry: Entry, template: Template) -> list[Frame]:
     """One for each content word, unless that is the only fixed word."""
-    content = content_words(entry) if len(template.nodes) > 1 else []
-    nodes = (at for at, node in enumerate(template.nodes) if node.component in content)
-    return [_frame(entry, template, at) for at in nodes]
+    content = content_words(entry) if len(template.words) > 1 else []
+    return [_frame(entry, template, at) for at in map(template.node_of, content) if at is not None]
 
 
 def _frame(entry: Entry, template: Template, node: int) -> Frame:

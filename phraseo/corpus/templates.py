@@ -1,5 +1,6 @@
 """An entry as the matcher sees it: words to find, and the edges to test between them."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -102,8 +103,14 @@ class Template:
     by_order: bool = False
     """Whether its words in order count as a use, whatever the parser made of them."""
 
+    @property
+    def words(self) -> list[str]:
+        """A lemma for each of the entry's words, though a hyphenated one may have several nodes."""
+        return list({node.component: node.lemma for node in self.nodes}.values())
+
     def node_of(self, component: int | None) -> int | None:
-        return next((i for i, node in enumerate(self.nodes) if node.component == component), None)
+        places = (i for i, node in enumerate(self.nodes) if node.component == component)
+        return max(places, default=None)
 
     def loosened(self, forms_of: Callable[[str], Iterable[str]]) -> "Template":
         nodes = (replace(node, inflected=frozenset(forms_of(node.lemma))) for node in self.nodes)
@@ -159,7 +166,37 @@ def template_of(
         parts[index].upos == "VERB" for index in content
     )  # parsers make *get* an auxiliary
     by_order = root is None or len(content) + (len(parts) > 2 or two_verbs) >= 3
-    return Template(tuple(nodes), head, dependent, noun, root is None, by_order)
+    template = Template(tuple(nodes), head, dependent, noun, root is None, by_order)
+    for place in reversed(range(len(kept))):
+        if "-" in (word := parts[kept[place]]).form and not word.alternatives:
+            template = _cut_at_hyphens(template, place, key(word.form), lemmas_of)
+    return template
+
+
+def _cut_at_hyphens(
+    template: Template, place: int, form: str, lemmas_of: Callable[[str], Iterable[str]]
+) -> Template:
+    """Where the corpus has only *go*, a hyphen and *ahead*, the last stands for *go-ahead*."""
+    *before, last = pieces = re.split("(-)", form)
+    if any(lemmas_of(form)) or not all(piece and any(lemmas_of(piece)) for piece in pieces):
+        return template
+
+    def moved(node: int) -> int:
+        return node + len(before) * (node >= place)
+
+    nodes = [replace(node, parent=moved(node.parent)) for node in template.nodes]
+    whole, parent = nodes[place], -1 if template.flat else moved(place)
+    kept = whole.needs & (Need.CONTENT | Need.ESSENTIAL)
+    cut = [
+        Node(whole.component, whole.lemma, frozenset({piece, *lemmas_of(piece)}), parent=parent)
+        for piece in before
+    ]
+    cut[::2] = [replace(node, needs=kept) for node in cut[::2]]
+    cut[0] = replace(cut[0], gap=whole.gap, needs=kept | whole.needs & Need.AS_TYPED)
+    lemmas = frozenset({last, whole.lemma.rpartition("-")[2], *lemmas_of(last)})
+    nodes[place : place + 1] = [*cut, replace(whole, lemmas=lemmas, gap=0)]
+    head, dependent, noun = map(moved, (template.head, template.dependent, template.noun))
+    return Template(tuple(nodes), head, dependent, noun, template.flat, by_order=True)
 
 
 def _in_tree(node: Node, entry: Entry, kept: list[int], content: int) -> Node:

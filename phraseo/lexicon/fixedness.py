@@ -105,7 +105,7 @@ class Fixedness(Evidence, Substitutes):
         rests: dict[int, Frame] = {}
         varied: dict[int, list[Frame]] = {}
         for row, (entry, template) in enumerate(zip(entries, templates, strict=True)):
-            if counts[row] and len(template.nodes) > (1 if counted[row] else 2):
+            if counts[row] and len(template.words) > (1 if counted[row] else 2):
                 rests[row] = head_frame(entry, template)
             if k and shapes[row] and counts[row] >= measure.MIN_USES:
                 varied[row] = [*filter(is_telling, word_frames(entry, template))]
@@ -118,7 +118,7 @@ class Fixedness(Evidence, Substitutes):
             """Outside the counted relations, the population is all words."""
             count, rest, shape = counts[row], rests.get(row), counted[row]
             if rest is None:
-                words = [totals[node.lemma] for node in templates[row].nodes]
+                words = [totals[lemma] for lemma in templates[row].words]
                 margins = words if len(words) == 2 else [0, 0]
             else:
                 margins = [totals[rest.word.lemma], fillers[rest].total()]

@@ -298,11 +298,12 @@ def _reason(
     uses, reasons = values["pair_frequency"], []
     if values["frequency"] is None or uses is None:
         reasons.append(lacking or NO_EVIDENCE)
-    counted = "It"
+    counted, absent = "It", "It does not occur"
     if shape and shape.plain and values["frequency"] not in (None, uses):
-        counted = f"Parsed as {' + '.join(shape.units(entry))}, it"
+        pair = " + ".join(shape.units(entry))
+        counted, absent = f"The pair {pair}", f"No use is parsed as the pair {pair}"
     if uses == 0:
-        reasons.append(f"{counted} does not occur, so it has no association or fixedness.")
+        reasons.append(f"{absent}, so it has no association or fixedness.")
     elif uses is not None and values["pmi"] is None:
         reasons.append("It has one fixed word, so there is no pair to score.")
     elif uses is not None and uses < fixedness.MIN_USES:

@@ -57,7 +57,9 @@ def split_words(form: str, language: Language) -> list[Word]:
                 word.optional, word.after_comma, after_comma = optional, after_comma, False
                 words.append(word)
     if all(word.slot for word in words):
-        raise InputError("The expression has no words. Type one such as 'spill the beans'.")
+        raise InputError(
+            f"The expression '{form[:60]}' has no words. Type one such as 'spill the beans'."
+        )
     if len(words) > MAX_WORDS:
         raise InputError(
             f"'{printable(form[:40])}…' is too long for an expression: "
