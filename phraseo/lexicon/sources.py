@@ -193,8 +193,11 @@ class Sources(Store):
                 with self.database.reading() as connection:
                     name = connection.scalar(still)
                 if name is not None and (resumable or source_id not in self._resumable()):
+                    self._remembered.clear()  # Windows deletes no file that is mapped
                     shutil.rmtree(self._source_folder(source_id), ignore_errors=True)
                     self._delete_rows(source_id)
+                    if self._source_folder(source_id).exists():  # still in use: try another time
+                        continue
                     with self.database.writing() as connection:
                         connection.execute(delete(sources).where(sources.c.id == source_id))
                     cleared.append(name)

@@ -5,6 +5,7 @@ import json
 import re
 import threading
 from collections.abc import Callable, Hashable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self, TypeVar, cast
 
@@ -166,7 +167,8 @@ class Store:
             try:
                 path.parent.mkdir(exist_ok=True)
                 for stale in path.parent.glob(f"{name}.*.arrays"):
-                    stale.unlink(missing_ok=True)
+                    with suppress(OSError):  # Windows deletes no file that is mapped
+                        stale.unlink()
                 save_arrays(path, *made)
             except (OSError, InputError):  # a full or read-only disk costs time, not the answer
                 pass
