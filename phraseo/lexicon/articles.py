@@ -1,6 +1,7 @@
 """The article: an entry with its evidence, and what that evidence means."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 
@@ -47,6 +48,11 @@ class Articles(Variation, Variants):
                 variants=tuple(self.variants(entry, limit=variants)) if variants else (),
                 examples=tuple(self._examples(found, examples)) if examples else (),
                 links=self._forms(link.target for link in entry.links),
+                synonyms={
+                    sense.id: self._synset_mates(replace(entry, senses=(sense,)))
+                    for sense in entry.senses
+                    if sense.synsets and not sense.definition
+                },
             )
 
     def _level_counts(self, found: Found) -> dict[str, int]:
