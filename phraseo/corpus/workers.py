@@ -1,5 +1,6 @@
 """Running a function of one shard over many: on this machine's threads, or on a Dask cluster."""
 
+import logging
 import os
 import warnings
 from collections import deque
@@ -10,7 +11,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from phraseo.errors import PhraseoError, require_extra
-from phraseo.progress import announce
+from phraseo.progress import announce, shown
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -59,6 +60,9 @@ def _cluster(scheduler: str) -> Iterator[tuple[Callable[..., Any], int]]:
     from distributed.client import FutureCancelledError
     from distributed.comm import CommClosedError
 
+    if shown.get():  # Dask logs tracebacks of what the errors below say in a line
+        for name in ("distributed", "distributed.client"):
+            logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = Client(scheduler, set_as_default=False, timeout=CONNECT_SECONDS)
     except (OSError, ValueError) as error:

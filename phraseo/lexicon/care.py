@@ -33,7 +33,7 @@ class Care(Variation, Verification, Backups):
         """The lexicon's language, database, entries and sources, with their sizes."""
         by_status = select(entries.c.status, func.count()).group_by(entries.c.status)
         with self.database.reading() as connection:
-            counts = dict(sorted(map(tuple, connection.execute(by_status))))
+            counts = dict(sorted((row[0], row[1]) for row in connection.execute(by_status)))
             imported = self.sources()
             if self.database.sqlite:
                 size = (self.folder / location.DATABASE_FILE).stat().st_size
@@ -98,8 +98,8 @@ class Care(Variation, Verification, Backups):
         return len(stray)
 
     def _rebuild_derived(self) -> None:
-        shutil.rmtree(self.folder / "derived", ignore_errors=True)
         self._remembered.clear()
+        shutil.rmtree(self.folder / "derived", ignore_errors=True)
         with self.database.writing() as connection:
             for table in _DERIVED_TABLES:
                 connection.execute(delete(table))
