@@ -1,8 +1,9 @@
 """Results on standard output, messages on standard error."""
 
+import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import typer
 
@@ -13,10 +14,13 @@ from phraseo.model.text import printable
 if TYPE_CHECKING:
     from pathlib import Path
 
-    from rich.console import Console
-    from rich.table import Table
+    from rich.console import Console, Group
 
     from phraseo.model.source import ImportReport
+
+GAP = 2
+UNWRAPPED = 21
+"""A cell no wider than this stays on one line."""
 
 
 def tell(message: str) -> None:
@@ -40,18 +44,47 @@ def readable(value: object) -> str:
     return f"{value:,}" if type(value) is int else cell_text(value)
 
 
-def table(rows: Sequence[Mapping[str, Any]], columns: Sequence[str]) -> "Table":
+def table(rows: Sequence[Mapping[str, Any]], columns: Sequence[str]) -> "Group":
+    """Columns that a terminal has no room for follow below, beside the first column again."""
+    from rich.cells import cell_len
+    from rich.console import Group
     from rich.table import Table
     from rich.text import Text
 
-    result = Table(box=None, pad_edge=False, header_style="bold")
-    for column in columns:
-        numeric = any(type(row.get(column)) in (int, float) for row in rows)
-        result.add_column(Text(column), justify="right" if numeric else "left", overflow="fold")
-    for row in rows:
-        cells = (row.get(column) for column in columns)
-        result.add_row(*(cell if isinstance(cell, Text) else readable(cell) for cell in cells))
-    return result
+    room = console().width + GAP
+    cells = {
+        name: [cell if isinstance(cell := row.get(name), Text) else readable(cell) for row in rows]
+        for name in columns
+    }
+    full, least = {}, {}
+    for name in columns:
+        widest = max((cell_len(str(cell)) for cell in cells[name]), default=0)
+        full[name] = max(widest, cell_len(name))
+        least[name] = max(min(widest, UNWRAPPED), *map(cell_len, re.split("[_ ]", name)))
+    blocks = [list(columns[:2])]
+    for name in columns[2:]:
+        if sum(least[each] + GAP for each in (*blocks[-1], name)) > room:
+            blocks.append([columns[0]])
+        blocks[-1].append(name)
+    tables: list[Table | str] = []
+    for block in blocks:
+        widths = {name: full[name] for name in block}
+        result = Table(box=None, pad_edge=False, header_style="bold")
+        excess = sum(widths.values()) + GAP * len(block) - room
+        for name in sorted(block, key=lambda name: (least[name] >= UNWRAPPED, -full[name])):
+            spare = full[name] - least[name]
+            widths[name] -= (cut := max(min(spare, excess), 0))
+            excess -= cut
+        for name in block:
+            numeric = any(type(row.get(name)) in (int, float) for row in rows)
+            heading = Text(name if widths[name] >= cell_len(name) else name.replace("_", " "))
+            side: Literal["left", "right"] = "right" if numeric else "left"
+            result.add_column(heading, justify=side, overflow="fold", width=widths[name])
+        for row in zip(*(cells[name] for name in block), strict=True):
+            if any(row):
+                result.add_row(*row)
+        tables += ["", result]
+    return Group(*tables[1:])
 
 
 def print_rows(

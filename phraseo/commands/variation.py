@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from phraseo.model.profile import Profile
 
 app = typer.Typer()
-BAR = 20
+BAR, WIDE = 20, 120
 TOO_FEW = "too few to tell"
 _SUMMARY = (
     *("uses", "linear_variability", "syntactic_variability", "morphological_variability"),
@@ -94,7 +94,8 @@ def _percent(share: float | None) -> str:
 
 
 def _print_profile(found: "Profile", limit: int) -> None:
-    rows = []
+    screen, rows = console(), []
+    bar = BAR if screen.width >= WIDE else 0
     for each in found.dimensions:
         shown = [s for s in each.values if s.count or s.stated or (s.baseline or 0) >= 0.03]
         for seen in shown:
@@ -104,7 +105,7 @@ def _print_profile(found: "Profile", limit: int) -> None:
                     "dimension": each.name if first else "",
                     "value": seen.value,
                     "count": seen.count,
-                    "": "█" * round(BAR * seen.share),
+                    "": "█" * round(bar * seen.share),
                     "share": f"{_percent(seen.share)} ({_percent(seen.low)}–{_percent(seen.high)})",
                     "ordinary": _percent(seen.baseline),
                     "corpus shows": {"forbidden": "never", "required": "always"}.get(
@@ -117,7 +118,6 @@ def _print_profile(found: "Profile", limit: int) -> None:
                     else "",
                 }
             )
-    screen = console()
     screen.print(
         cell_text(f"{found.expression}: {found.uses:,} use{'s' * (found.uses != 1)}"), style="bold"
     )
