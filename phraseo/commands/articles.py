@@ -79,8 +79,7 @@ def _senses(article: "Article", whole: bool) -> Iterator[tuple[str, "str | Text"
         marks = [*sense.labels, sense.frame, sense.category]
         marks += [constraint_text(each, entry) for each in sense.constraints]
         before = f"({', '.join(filter(None, marks))}) " if any(marks) else ""
-        synonyms = ", ".join(article.synonyms.get(sense.id, ()))
-        meaning = sense.definition or (f"= {synonyms}" if synonyms else "no definition")
+        meaning = sense.definition or article.glosses.get(sense.id) or "no definition"
         credit = ", ".join(
             filter(None, (sense.source, *(sense.synsets if whole or not sense.definition else ())))
         )

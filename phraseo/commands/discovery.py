@@ -95,9 +95,10 @@ def productivity(
     context: typer.Context,
     word_class: Annotated[str, typer.Argument(metavar="CLASS", help=CLASS_HELP)],
     threshold: Threshold = ACCEPTABLE,
+    limit: Limit = 0,
     language: Language = None,
     format: FormatOption = Format.table,
 ) -> None:
     """Give the share of a class's nouns that go with each light verb."""
     rows = open_lexicon(context).productivity(word_class, threshold=threshold, language=language)
-    print_rows(rows, format, empty="The counts have no verb-object pairs.")
+    print_rows(rows[: limit or None], format, empty="The counts have no verb-object pairs.")

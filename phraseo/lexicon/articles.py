@@ -48,12 +48,17 @@ class Articles(Variation, Variants):
                 variants=tuple(self.variants(entry, limit=variants)) if variants else (),
                 examples=tuple(self._examples(found, examples)) if examples else (),
                 links=self._forms(link.target for link in entry.links),
-                synonyms={
-                    sense.id: self._synset_mates(replace(entry, senses=(sense,)))
+                glosses={
+                    sense.id: self._sense_in_words(replace(entry, senses=(sense,)))
                     for sense in entry.senses
                     if sense.synsets and not sense.definition
                 },
             )
+
+    def _sense_in_words(self, entry: Entry) -> str:
+        """The other words of its synsets, then their gloss, in whatever language there is one."""
+        glosses = (each.definition for each in self.glosses(entry).values())
+        return ": ".join(filter(None, (", ".join(self._synset_mates(entry)), next(glosses, ""))))
 
     def _level_counts(self, found: Found) -> dict[str, int]:
         trees = [part[part.level == Level.TREE] for part in found.parts]

@@ -1,6 +1,6 @@
 """Everything that the lexicon says of one expression."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from phraseo.model.entry import Entry
@@ -28,5 +28,5 @@ class Article:
     examples: tuple[Match, ...]
     links: Mapping[str, str]
     """The forms of the entries that it links to, by id."""
-    synonyms: Mapping[str, Sequence[str]]
-    """By sense id, the other words of its synsets, for the senses that have no definition."""
+    glosses: Mapping[str, str]
+    """By sense id, what the wordnets say of the senses that have no definition of their own."""
