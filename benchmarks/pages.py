@@ -55,6 +55,7 @@ def pages_about(hit: dict[str, Any]) -> list[tuple[str, str, dict[str, str]]]:
         ("suggestions", "/api/suggestions", {"q": form[:5]}),
         ("search", "/search", {"q": " ".join(re.findall(r"\w+", form))}),
         ("entry", f"/entry/{hit['id']}", {}),
+        ("profile", "/profile", own),
         ("variant grid", "/variants", own),
         ("graph", "/graph", own),
         ("concordance", "/concordance", own),

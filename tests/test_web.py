@@ -46,6 +46,7 @@ def edit(web, entry, **fields):
     [
         f"/expression?q={BEANS}",
         "/expression?q=wash+the+onion",
+        f"/profile?q={BEANS}",
         f"/variants?q={BEANS}",
         "/sketch?word=spill",
         f"/compare?a={BEANS}&b=cook+the+pea",

@@ -13,6 +13,7 @@ playwright = pytest.importorskip("playwright.sync_api")
 axe = pytest.importorskip("axe_playwright_python.sync_playwright")
 expect = playwright.expect
 expect.set_options(timeout=20_000)
+AXE = {"resultTypes": ["violations"], "preload": False}
 NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 
 
@@ -118,6 +119,7 @@ def test_searching_reading_and_editing(person, lexicon):
     ada.tab_to("button[aria-label^='State as']")
     ada.send()
     assert lexicon.entry(BEANS).constraints
+    expect(ada.page.locator("[aria-busy]")).to_have_count(0)
     ada.follow("a.count[href*='voice%3Dpassive']")
     expect(ada.page.locator(".lines li")).to_have_count(1)
     ada.press("j", "Space")
@@ -240,7 +242,7 @@ def test_every_page_is_accessible_and_fits(person, lexicon, scheme, width):
         page.keyboard.press("r" if "saved" in address else "Shift")
         faults += [
             (address, each["id"], each["nodes"][0]["html"])
-            for each in checker.run(page).response["violations"]
+            for each in checker.run(page, options=AXE).response["violations"]
             if each["impact"] in ("serious", "critical")
         ]
         if page.evaluate("document.documentElement.scrollWidth") > width:

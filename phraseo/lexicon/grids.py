@@ -45,14 +45,19 @@ class Grids(Variants):
             varied = sorted(best, key=lambda index: (index != entry.root, index))[:2]
             sides = [best[index][: size + 1] for index in varied]
             chosen = [tuple(filter(None, choice)) for choice in product(*sides)]
-            own, *others = (Candidate(_substituted(entry, words), words) for words in chosen)
-            self._count_candidates(entry, others)
-            score = self.score(entry)[0]
-        own.frequency, own.pmi = score.pair_frequency, score.pmi
+            counted = {id(each.substitutes[0]): each for each in singles}
+            candidates = [
+                counted[id(words[0])]
+                if len(words) == 1
+                else Candidate(_substituted(entry, words) if words else entry, words)
+                for words in chosen
+            ]
+            if self._counted(entry.language):
+                self._score_candidates([each for each in candidates if len(each.substitutes) != 1])
         places = content_words(entry)
         cells = [
             Cell(tuple(each.entry.components[i].lemma for i in places), each.frequency, each.pmi)
-            for each in (own, *others)
+            for each in candidates
         ]
         rows, *columns = (
             tuple((word or entry.components[index]).lemma for word in side)

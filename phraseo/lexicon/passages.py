@@ -49,8 +49,11 @@ class Passages(Tagging):
         text, code = plain(text), self._language(language)
         try:
             model, lack = model_for(code) if parse else None, ""
-        except PhraseoError as error:
-            model, lack = None, f" A parser would do better. {error}"
+        except PhraseoError:
+            model, lack = (
+                None,
+                f" To parse it, install the 'text' extra and a spaCy model for '{code}'.",
+            )
         found = self._parsed_markings(text, code, model) if model else self._spotted(text, code)
         markings = tuple(sorted(found, key=lambda each: each.spans))
         method = f"Parsed with spaCy's {model}." if model else UNPARSED + lack

@@ -34,9 +34,10 @@ class Server:
         self.address = f"http://{host}:{self._socket.getsockname()[1]}/"
 
     def prepare(self) -> None:
-        """Bring the search index and the scores up to date, so that no visitor waits for them."""
+        """Refresh the index and the scores, and load what pages need, so that nobody waits."""
         for hit in self._lexicon.search(sort="frequency", limit=1).hits:
             self._lexicon.show(hit.id)
+            self._lexicon.neighbourhood(hit.id).to_networkx()
 
     def run(self) -> None:
         """Serve until `stop` or Ctrl+C."""

@@ -107,7 +107,7 @@ def graph(visit: Reader, q: Expression, lang: Language = None) -> Subgraph:
 
 
 @router.get("/sketch")
-def sketch(visit: Reader, word: str, lang: Language = None, limit: Limit = 12) -> list[Collocation]:
+def sketch(visit: Reader, word: str, lang: Language = None, limit: Limit = 10) -> list[Collocation]:
     """The predicates that a word forms."""
     return visit.lexicon.sketch(word, limit=limit, language=lang)
 

@@ -52,6 +52,11 @@ def expression_page(visit: Reader, entry: Subject) -> Response:
     return see(entry_url(entry.id)) if entry.id else _article(visit, entry, False)
 
 
+@router.get("/profile")
+def profile(visit: Reader, entry: Subject) -> Response:
+    return visit.page("profile", entry=entry, profile=visit.lexicon.profile(entry))
+
+
 @router.get("/variants")
 def variants(visit: Reader, entry: Subject) -> Response:
     lexicon = visit.lexicon
@@ -95,7 +100,6 @@ def _article(visit: Visit, entry: Entry, saved: bool) -> Response:
         glosses=lexicon.glosses(entry),
         confirmed=lexicon.entries_linking_to(entry, "variant"),
         placings=lexicon.placings(entry, article.score),
-        profile=lexicon.profile(entry),
         lack=lexicon.lack_of_lines(entry.language),
         labels=lexicon.group(entry, "label", Selection(label="any")) if labelled else [],
         change=lexicon.history(entry.id, limit=1)[0] if saved else None,

@@ -71,7 +71,7 @@ def concordance(
 
 @router.get("/sketch")
 def sketch(visit: Reader, word: str = "", lang: Language = None) -> Response:
-    rows = visit.lexicon.sketch(word, limit=12, language=lang) if word.strip() else []
+    rows = visit.lexicon.sketch(word, language=lang) if word.strip() else []
     return visit.page(
         "sketch",
         word=word,

@@ -46,7 +46,9 @@ def home(visit: Reader) -> Response:
         entries=lexicon.entry_count(),
         sources=lexicon.sources(),
         changes=lexicon.history(limit=5),
-        fixed=lexicon.search("has:definition frequency>=5", sort="idiomaticity", limit=12).hits,
+        fixed=lexicon.search(
+            "has:definition pair_frequency>=5", sort="idiomaticity", limit=12
+        ).hits,
     )
 
 
@@ -61,7 +63,12 @@ def search(
     page: Page = 1,
 ) -> Response:
     lexicon, found, problem = visit.lexicon, None, None
-    shown = ["frequency", "fixedness"] if lexicon.sources("corpus", "counts") else []
+    lined = not lexicon.lack_of_lines(lang)
+    shown = (
+        ["frequency" if lined else "pair_frequency", "fixedness"]
+        if lexicon.sources("corpus", "counts")
+        else []
+    )
     try:
         found = lexicon.search(
             query, language=lang, sort=sort, reverse=reverse, page=page, limit=PAGE, show=shown
@@ -72,6 +79,7 @@ def search(
         "search",
         400 if problem else 200,
         found=found,
+        lined=lined,
         problem=problem,
         unlisted=_unlisted(lexicon, q, lang),
         languages=sorted({lexicon.language, *(each.language for each in lexicon.sources())}),

@@ -28,7 +28,7 @@ document.addEventListener("keydown", (event) => {
   const { key, target } = event;
   if (event.defaultPrevented || event.isComposing || event.altKey) return;
   if (event.ctrlKey || event.metaKey) {
-    if (key === "Enter") target.form?.requestSubmit();
+    if (key === "Enter" && target.matches(FIELDS)) target.form?.requestSubmit();
   } else if (key === "Escape") {
     const editor = target.closest("details[open]");
     editor?.removeAttribute("open");
