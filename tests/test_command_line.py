@@ -21,7 +21,19 @@ HEAVY = {
     *("polars", "scipy", "sklearn", "faiss", "networkx", "nltk", "lark", "simplemma"),
     *("pyoxigraph", "alembic", "spacy", "torch", "fastapi", "dask", "psycopg"),
 }
-WHOLE = ("show", "info", "check", "graph path", "refit", "tag", "evaluate", "export", "account")
+WHOLE = (
+    "show",
+    "info",
+    "check",
+    "graph path",
+    "refit",
+    "train",
+    "learn",
+    "tag",
+    "evaluate",
+    "export",
+    "account",
+)
 """Commands whose result is one thing, and no list to cut short."""
 
 

@@ -98,7 +98,7 @@ class Care(Variation, Verification, Backups):
         return len(stray)
 
     def _rebuild_derived(self) -> None:
-        self._remembered.clear()
+        self._unmap()
         shutil.rmtree(self.folder / "derived", ignore_errors=True)
         with self.database.writing() as connection:
             for table in _DERIVED_TABLES:

@@ -193,7 +193,7 @@ class Sources(Store):
                 with self.database.reading() as connection:
                     name = connection.scalar(still)
                 if name is not None and (resumable or source_id not in self._resumable()):
-                    self._remembered.clear()  # Windows deletes no file that is mapped
+                    self._unmap()
                     shutil.rmtree(self._source_folder(source_id), ignore_errors=True)
                     self._delete_rows(source_id)
                     if self._source_folder(source_id).exists():  # still in use: try another time

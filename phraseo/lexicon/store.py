@@ -1,8 +1,10 @@
 """The lexicon's folder: opening it, its settings, and its cache of derived data."""
 
+import gc
 import hashlib
 import json
 import re
+import sys
 import threading
 from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
@@ -119,8 +121,14 @@ class Store:
             )
 
     def close(self) -> None:
-        self._remembered.clear()
+        self._unmap()
         self.database.close()
+
+    def _unmap(self) -> None:
+        """Let go of the files that are mapped, which Windows could not delete otherwise."""
+        self._remembered.clear()
+        if sys.platform == "win32":
+            gc.collect()
 
     def __enter__(self) -> Self:
         return self
