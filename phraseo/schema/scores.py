@@ -1,6 +1,6 @@
 """Derived tables: each entry's scores and observed variation, which searches and exports read."""
 
-from sqlalchemy import Column, Double, Integer, Table, Text
+from sqlalchemy import Column, Double, Index, Integer, Table, Text
 
 from phraseo.schema.base import metadata
 
@@ -36,4 +36,5 @@ observations = Table(
     Column("count", Integer, nullable=False),
     Column("uses", Integer, nullable=False),
     Column("strength", Text),  # what the counts bear out; null when they are too few to tell
+    Index(None, "dimension", "value", "strength", "count"),
 )

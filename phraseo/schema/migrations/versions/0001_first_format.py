@@ -141,6 +141,12 @@ def upgrade() -> None:
         sa.Column("strength", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("entry_id", "dimension", "value", name=op.f("pk_observations")),
     )
+    op.create_index(
+        op.f("ix_observations_dimension_value_strength_count"),
+        "observations",
+        ["dimension", "value", "strength", "count"],
+        unique=False,
+    )
     op.create_table(
         "redirects",
         sa.Column("entry_id", sa.Text(), nullable=False),
