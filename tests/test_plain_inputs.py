@@ -115,3 +115,8 @@ def test_a_near_miss_breaks_a_constraint_of_every_sense(cli, lexicon, tmp_path):
     assert lexicon.count("spill the beans", Selection(near_misses=True)) == 1
     lexicon.edit("spill the beans", definition="To vomit.")
     assert lexicon.count("spill the beans", Selection(near_misses=True)) == 0
+
+
+def test_a_separable_verb_is_looked_up_as_a_sentence_has_it(lexicon):
+    entry = lexicon.add("stattfinden", language="de")
+    assert lexicon.lookup("findet statt", "de") == [entry]

@@ -43,7 +43,7 @@ def commonest_wordings(parts: Iterable[Matches]) -> dict[int, str]:
         articles[nominal], prefixes[nominal], usual[nominal] = _noun_phrases(
             plain[np.nonzero(nominal)[0]], cited[nominal]
         )
-        possessed = np.isin(articles, list(POSSESSORS)).any(axis=1)
+        possessed = np.asarray((articles <= max(POSSESSORS)).any(axis=1))
         possessive_lead.update(plain.template[possessed].tolist())
         possessive_lead.subtract(plain.template[~possessed].tolist())
         cells = np.column_stack([cited, articles, prefixes])

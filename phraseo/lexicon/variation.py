@@ -46,6 +46,7 @@ CONSTRAINABLE = (
 """The dimensions that are proposed. The others mostly reflect what texts are about."""
 MIN_BASELINE = 0.03
 """A value that ordinary pairs show less often than this is no finding when it is missing."""
+Side = tuple[int, float | None]
 
 
 class Variation(Search, Concordance):
@@ -117,8 +118,8 @@ class Variation(Search, Concordance):
             a, b = (side.get((name, value)) for side in sides)
             if (a and a.count) or (b and b.count):
                 apart = a is not None and b is not None and (a.low > b.high or b.low > a.high)
-                ours = (a.count, a.share) if a else (0, None)
-                theirs = (b.count, b.share) if b else (0, None)
+                ours: Side = (a.count, a.share) if a else (0, None)
+                theirs: Side = (b.count, b.share) if b else (0, None)
                 differences.append(Difference(name, value, *ours, *theirs, apart))
         return Comparison(one, other, tuple(differences))
 

@@ -16,7 +16,7 @@ _KEPT_FEATURES = ("Definite", "Polarity", "Poss", "PronType", "Reflex")
 def analyse(form: str, vocabulary: Vocabulary, verbal: bool | None = None) -> Entry:
     """The entry for a form. `verbal` says whether it is a verb, if the source knows."""
     language = vocabulary.language
-    words = tag_function_words(split_words(form, language), vocabulary)
+    words = tag_function_words(_rejoined(split_words(form, language), vocabulary), vocabulary)
     if verbal is None:
         verbal = _in_wordnet(form, words, vocabulary)
     verb = tag_verbs(words, vocabulary, verbal)
@@ -46,6 +46,16 @@ def analyse(form: str, vocabulary: Vocabulary, verbal: bool | None = None) -> En
         flat_reason=flat_reason,
         bare=bool(category) and _is_bare(words),
     )
+
+
+def _rejoined(words: list[Word], vocabulary: Vocabulary) -> list[Word]:
+    """A separable verb that is typed as a sentence has it: *findet statt* is *stattfinden*."""
+    language = vocabulary.language
+    if language.separable_verbs and len(words) == 2 and words[1].key in language.particles:
+        verb = vocabulary.lemma(words[0].key, "VERB")
+        if verb != words[0].key and vocabulary.is_infinitive(verb):
+            return split_words(words[1].key + verb, language)
+    return words
 
 
 def _in_wordnet(form: str, words: list[Word], vocabulary: Vocabulary) -> bool | None:
