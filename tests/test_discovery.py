@@ -142,3 +142,11 @@ def test_an_italian_reflexive_is_cited_with_its_clitic(make_lexicon, tmp_path):
     assert wordings(lexicon) == ["dimettersi"]
     assert lexicon.count(lexicon.accept("dimettersi")[0]) == 6
     assert wordings(lexicon) == []
+
+
+def test_a_cluster_gives_the_same_candidates(corpus, make_lexicon, tmp_path):
+    distributed = pytest.importorskip("distributed")
+    other = make_lexicon()
+    other.import_corpus(tmp_path / "corpus.conllu")
+    with distributed.LocalCluster(n_workers=1, dashboard_address=None, host="127.0.0.1") as cluster:
+        assert other.discover(scheduler=cluster.scheduler_address) == corpus.discover()
