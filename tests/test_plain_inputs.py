@@ -67,7 +67,7 @@ def test_a_mass_noun_stays_singular_in_a_variant(lexicon, tmp_path):
 @pytest.mark.parametrize(
     "rows",
     [
-        ["verb,noun,pattern,count", "spill,bean,7,18", "spill,bean,passive,2", *OTHERS],
+        ["verb,noun,pattern,count", "spill,bean,7.0,18", "spill,bean,passive,2", *OTHERS],
         ["head,dependent,p2,p6,p7,passive", "spill,bean,0,,18,2", "eat,bean,,30", "eat,pea,9"],
         [
             "verb,rel,noun,det,number,voice,freq",

@@ -87,7 +87,7 @@ def _by_pattern(
         raise InputError(
             "which number is the count? Add a header: head, dependent, pattern, count."
         )
-    elif name := key(row["pattern"]):
+    elif name := key(row["pattern"]).removesuffix(".0"):
         code = codes[name if name in codes else one_of(row["pattern"], codes, "pattern")]
         yield code, _count(row["count"])
     elif {"determiner", "number"} <= row.cells.keys() and relation in _NOMINAL:
