@@ -90,12 +90,22 @@ def test_search_filters_sorts_points_at_mistakes_and_exports(web):
     assert "Did you mean 'fixedness'" in text_of(web.get("/search?q=fixednes>1"), 400)
 
 
+def test_a_wording_that_only_resembles_an_entry_can_become_one(web, beans):
+    [address] = parsed(web.get("/search?q=spill+a+bean")).xpath("//a[.='See its evidence']/@href")
+    assert f"Entries with these words: {BEANS}" in text_of(web.get(address))
+    made = web.post("/entries", data={"form": "spill a bean"}).url.path
+    assert web.get(address).url.path == made != f"/entry/{beans.id}"
+    assert "spill a bean" in text_of(web.get("/graph?q=spill+bean"))
+    assert "not an entry" not in text_of(web.get(f"/search?q={BEANS}"))
+
+
 def test_users_text_stays_text(web, lexicon):
     for address in ("/expression?q=give+up", "/search?q=give", "/history?limit=50"):
         page = parsed(web.get(address))
         assert HOSTILE in page.text_content()
         assert [each.get("src") for each in page.iter("script")] == ["/static/workbench.js"]
-    assert not parsed(web.post("/text", data={"text": HOSTILE})).xpath("//main//script")
+    page = parsed(web.post("/text", data={"text": HOSTILE, "lang": "he"}))
+    assert page.find(".//blockquote").text == HOSTILE
 
 
 def test_editing_senses_constraints_links_and_components(web, lexicon, beans):
@@ -252,7 +262,7 @@ def test_every_documented_reading_answers(web, beans):
 
 ASKED = [
     *("/search?q", "/search?sort", "/search?page", "/search?lang", "/expression?q", "/graph?q"),
-    *("/sketch?word", "/trees?pattern", "/history?entry", "/triage?verb", "/text?text"),
+    *("/sketch?word", "/trees?pattern", "/history?entry", "/triage?verb", "/text?lang=he&text"),
     *(f"/concordance?q={BEANS}&{name}" for name in ("where", "by", "lemma", "corpus", "page")),
 ]
 

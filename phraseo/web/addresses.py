@@ -21,7 +21,8 @@ def url(path: str, **parameters: Any) -> str:
 
 def about(path: str, entry: Entry, **parameters: Any) -> str:
     """A view of an entry, or of an expression that is not one."""
-    return url(path, q=entry.id or entry.form, lang=not entry.id and entry.language, **parameters)
+    named = {"q": entry.id} if entry.id else {"q": entry.form, "lang": entry.language, "exact": "1"}
+    return url(path, **named, **parameters)
 
 
 def entry_url(entry_id: str, view: str = "", **parameters: Any) -> str:

@@ -19,9 +19,14 @@ Language = Annotated[str | None, Query(description="A language, in place of the 
 Names = Annotated[list[str], Query(default_factory=list)]
 
 
-def _subject(visit: Reader, q: Expression, lemma: Names, lang: Language = None) -> Entry:
-    """An expression, or with `lemma`, its variant that has these content words."""
-    entry = visit.lexicon.resolve(q, lang)
+def _subject(
+    visit: Reader, q: Expression, lemma: Names, lang: Language = None, exact: bool = False
+) -> Entry:
+    """An expression, or with `lemma`, its variant that has these content words.
+
+    With `exact` it is taken as typed, even if it loosely fits an entry.
+    """
+    entry = visit.lexicon.analyse(q, lang) if exact else visit.lexicon.resolve(q, lang)
     return visit.lexicon.substituted(entry, lemma) if lemma else entry
 
 

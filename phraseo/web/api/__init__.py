@@ -1,5 +1,5 @@
 """Everything that the pages read and write, as JSON. With accounts, use HTTP Basic authentication.
-A mistake is answered with a status of 400 or more and an object that holds its `error`."""
+A mistake is answered with a status of 400 or more and an object that holds its error."""
 
 from typing import Any
 

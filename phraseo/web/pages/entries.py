@@ -1,5 +1,6 @@
 """An expression's page, and the parts of it that have addresses of their own."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from fastapi import APIRouter, Response
@@ -11,8 +12,10 @@ from phraseo.errors import NotFoundError
 from phraseo.exporters.graph_svg import graph_svg
 from phraseo.exporters.rdf import SYNTAXES
 from phraseo.lexicon import Lexicon
+from phraseo.lexicon.entries import AmbiguousError
 from phraseo.model.entry import Entry
-from phraseo.model.graph import Node
+from phraseo.model.forms import identity
+from phraseo.model.graph import Node, Relative, Subgraph
 from phraseo.model.lines import Selection
 from phraseo.web.addresses import entry_url, see, url, varied
 from phraseo.web.negotiation import HTML, JSON, preferred
@@ -49,7 +52,10 @@ def entry_page(visit: Reader, entry_id: str, format: str = "", saved: bool = Fal
 
 @router.get("/expression")
 def expression_page(visit: Reader, entry: Subject) -> Response:
-    return see(entry_url(entry.id)) if entry.id else _article(visit, entry, False)
+    fits = [entry] if entry.id else visit.lexicon.lookup(entry.form, entry.language)
+    if same := [each for each in fits if each.id == entry.id or identity(each) == identity(entry)]:
+        return see(entry_url(same[0].id))
+    return _article(visit, entry, fits=fits)
 
 
 @router.get("/profile")
@@ -74,6 +80,9 @@ def graph(visit: Reader, q: Expression, lang: Language = None) -> Response:
         around = visit.lexicon.neighbourhood(q, depth=2, limit=3, language=lang)
     except NotFoundError as error:
         return visit.page("graph", subject=q, picture=None, reason=str(error))
+    except AmbiguousError as error:
+        fits = (Relative(e.form, e.language, "fits", entry_id=e.id) for e in error.fits)
+        around = Subgraph.around(q, fits)
     return visit.page(
         "graph",
         subject=around.nodes[0].label,
@@ -89,7 +98,9 @@ def _node_url(node: Node) -> str:
     return url("/graph", q=name if node.kind == "synset" else node.label, lang=node.language)
 
 
-def _article(visit: Visit, entry: Entry, saved: bool) -> Response:
+def _article(
+    visit: Visit, entry: Entry, saved: bool = False, fits: Sequence[Entry] = ()
+) -> Response:
     lexicon = visit.lexicon
     article = lexicon.show(entry, variants=0)
     labelled = entry.id in lexicon.labelled_entry_ids() and not visit.blind
@@ -97,6 +108,7 @@ def _article(visit: Visit, entry: Entry, saved: bool) -> Response:
         "entry",
         entry=entry,
         article=replace(article, examples=tuple(visit.seen(article.examples))),
+        fits=fits,
         glosses=lexicon.glosses(entry),
         confirmed=lexicon.entries_linking_to(entry, "variant"),
         placings=lexicon.placings(entry, article.score),

@@ -10,6 +10,7 @@ from phraseo.errors import InputError, one_of
 from phraseo.exporters.rdf import SYNTAXES
 from phraseo.lexicon import Lexicon
 from phraseo.model.entry import CATEGORIES, STATUSES, Entry
+from phraseo.model.forms import identity
 from phraseo.web.addresses import download
 from phraseo.web.parameters import PAGE, Page
 from phraseo.web.visits import Reader
@@ -27,11 +28,13 @@ EXPORTS = {
 }
 
 
-def _filtered(q: str = "", category: str = "", status: str = "", attested: bool = False) -> str:
+def _filtered(
+    visit: Reader, q: str = "", category: str = "", status: str = "", attested: bool = False
+) -> str:
     """The query with the page's filters written into it."""
     filters = [f"category:{one_of(category, CATEGORIES, 'category')}"] if category else []
     filters += [f"status:{one_of(status, STATUSES, 'status')}"] if status else []
-    filters += ["frequency>0"] * attested
+    filters += ["pair_frequency>0" if visit.lexicon.lack_of_lines() else "frequency>0"] * attested
     return " ".join([f"({q})"] * bool(q.strip()) + filters) if filters else q
 
 
@@ -112,6 +115,7 @@ def _unlisted(lexicon: Lexicon, typed: str, language: str) -> Entry | None:
     """The analysis of plain words that are no entry's form."""
     if len(typed.split()) > 1 and not set(typed) & set(':<>="*'):
         with suppress(InputError):
-            if not lexicon.lookup(typed, language):
-                return lexicon.analyse(typed, language)
+            analysed = lexicon.analyse(typed, language)
+            if identity(analysed) not in map(identity, lexicon.lookup(typed, language)):
+                return analysed
     return None
