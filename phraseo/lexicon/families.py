@@ -126,7 +126,8 @@ class Families(Graph):
         )
         for at in fixed:
             if at != rarest:
-                same = (components.c.position == at, components.c.lemma == parts[at].lemma)
+                lemma = components.c.lemma + ""  # or SQLite walks every "the" for each entry
+                same = (components.c.position == at, lemma == parts[at].lemma)
                 query = query.where(exists().where(same_entry, *same))
         with self.database.reading() as connection:
             return [(mate, lemma) for mate, lemma in connection.execute(query)]

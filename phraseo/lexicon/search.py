@@ -38,6 +38,8 @@ NARROW = 10_000
 """A word with fewer entries than this leads a search, and the rest is tried on those alone."""
 BROAD = 20_000
 """With more matches than this, a page is found sooner by walking the entries in order."""
+SCATTERED = 50
+"""Scores have no bearing on that order, so with them this many pages of matches are enough."""
 WORDING = 8
 """Up to so many plain words may be an inflected entry."""
 _index = search_entries.c
@@ -254,7 +256,9 @@ class Search(StoredScores, Wordnets, SearchIndex):
     ) -> list[str]:
         ranked = sort == "relevance" and found.compiler.words
         test = found.test
-        if found.total > BROAD and not ranked and sort not in ("language", "category", "status"):
+        scattered = found.compiler.conditions == len(found.compiler.scores)
+        broad = min(BROAD, SCATTERED * (start + size)) if scattered else BROAD
+        if found.total > broad and not ranked and sort not in ("language", "category", "status"):
             test = found.compiler.by_probing(found.query)
         matching = select(_index.id).where(test)
         order: list[ColumnElement[Any]] = [*_BY_FORM]

@@ -104,13 +104,19 @@ class Compiler:
             case Not(part):
                 return ~self._optional([part], not negated)[0]
             case AllOf(parts):
-                return and_(true(), *(self.compile(part, negated) for part in parts))
-            case AnyOf([part]):
-                return self.compile(part, negated)
+                ranges = [p for p in parts if isinstance(p, Condition) and _field(p) in NUMBERS]
+                others = (self.compile(part, negated) for part in parts if part not in ranges)
+                return and_(true(), *others, *([self._scored(ranges)] if ranges else []))
             case AnyOf(parts):
                 return or_(*self._optional(parts, negated))
-        name = SYNONYMS.get(query.field, query.field)
-        name = name.replace("-", "_") if name.replace("-", "_") in NUMBERS else name
+        return self._scored([query]) if _field(query) in NUMBERS else self._test(query, negated)
+
+    def _scored(self, ranges: list[Condition]) -> Test:
+        """Ranges that must all hold are tried on a row of scores at once."""
+        return self._with_row(scores, and_(*(self._test(each, False) for each in ranges)))
+
+    def _test(self, query: Condition, negated: bool) -> Test:
+        name = _field(query)
         self._check_field(name, query)
         if query in self.walks:
             return self.walks[query]
@@ -155,8 +161,9 @@ class Compiler:
         if name in NUMBERS:
             self.needs_corpus = True
             self.scores.append(name)
-            test = _COMPARISONS[condition.operator](scores.c[name], literal(_number(typed), Double))
-            return self._with_row(scores, test)
+            bound = literal(_number(typed), Double)
+            within: Test = _COMPARISONS[condition.operator](scores.c[name], bound)
+            return within
         if _is_constraint(name, condition):
             return self._constraint(name, condition)
         if condition.operator != ":":
@@ -288,6 +295,11 @@ class Compiler:
         other = search_entries.alias().c
         listed = select(other.number).where(other.id == table.c.entry_id, test)
         return _index.number.in_(listed.correlate(None))
+
+
+def _field(condition: Condition) -> str:
+    name = SYNONYMS.get(condition.field, condition.field)
+    return name.replace("-", "_") if name.replace("-", "_") in NUMBERS else name
 
 
 def _is_constraint(name: str, condition: Condition) -> bool:

@@ -93,12 +93,11 @@ def _read(query: str, tree: Tree[Token], depth: int) -> Query:
     if tree.data == "field":
         name, written, values = children
         operator = written.removeprefix(":") if written.strip(":!=") else ":"
-        either = AnyOf(
-            tuple(
-                Condition(name.lower(), operator, _value(query, value.children), name.start_pos)
-                for value in values.children
-            )
+        conditions = tuple(
+            Condition(name.lower(), operator, _value(query, value.children), name.start_pos)
+            for value in values.children
         )
+        either = AnyOf(conditions) if len(conditions) > 1 else conditions[0]
         return Not(either) if "!" in written else either
     parts = tuple(_read(query, child, depth + 1) for child in children)
     if tree.data == "negation":
