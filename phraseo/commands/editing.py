@@ -122,7 +122,7 @@ def edit(
     if not changes or not (expressions or query):
         raise InputError("Name an entry and a change, as in: edit 'give up' --status approved")
     lexicon = open_lexicon(context)
-    named = [*(expressions or ()), *(lexicon._search_ids(query) if query else ())]
+    named = [*(expressions or ()), *(lexicon.search_ids(query) if query else ())]
     version = lexicon.entries_version()
     edited = lexicon.edit_all(named, language, **changes)
     if lexicon.entries_version() == version:

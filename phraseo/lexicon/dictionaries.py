@@ -14,7 +14,7 @@ from phraseo import files
 from phraseo.errors import one_of
 from phraseo.files import PathLike
 from phraseo.lexicon.imported_entries import KNOWN, NEW, REMOVED, SENSES, SETTLED, Arrival, arrivals
-from phraseo.lexicon.search import Search
+from phraseo.lexicon.publishing import Publishing
 from phraseo.lexicon.sources import Staging
 from phraseo.lexicon.spreadsheets import Spreadsheets
 from phraseo.model.entry import Entry
@@ -36,7 +36,7 @@ class _TrialOver(Exception):
     """Takes a transaction back."""
 
 
-class Dictionaries(Search, Spreadsheets):
+class Dictionaries(Publishing, Spreadsheets):
     def import_entries(
         self,
         paths: PathLike | Iterable[PathLike],

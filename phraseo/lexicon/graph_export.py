@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from phraseo.files import PathLike, replacing
 from phraseo.lexicon.graph import Graph
-from phraseo.lexicon.search import Search
+from phraseo.lexicon.publishing import Publishing
 from phraseo.model.edges import entry_edges, entry_node, link_name, node_id, synset_edges
 from phraseo.model.graph import Edge, Node
 from phraseo.model.wordnet import INVERSES
@@ -12,7 +12,7 @@ from phraseo.progress import track
 from phraseo.schema.database import batches
 
 
-class GraphExport(Search, Graph):
+class GraphExport(Publishing, Graph):
     def export_graphml(
         self, path: PathLike, *, query: str | None = None, include_rejected: bool = False
     ) -> int:

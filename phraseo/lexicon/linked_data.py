@@ -19,7 +19,7 @@ from phraseo.exporters.rdf import SYNTAXES, Description, write_rdf
 from phraseo.files import PathLike
 from phraseo.lexicon.concordance import Concordance
 from phraseo.lexicon.imported_entries import REMOVED, SETTLED, arrivals
-from phraseo.lexicon.search import Search
+from phraseo.lexicon.publishing import Publishing
 from phraseo.lexicon.sources import Staging
 from phraseo.lexicon.store import language_code
 from phraseo.model.entry import Entry, Example, Link
@@ -51,7 +51,7 @@ class RdfExport:
     base: str
 
 
-class LinkedData(Search, Concordance):
+class LinkedData(Publishing, Concordance):
     @property
     def base_iri(self) -> str:
         """What the IRIs of the lexicon begin with. An entry's is this, `entry/` and its id."""

@@ -1,8 +1,8 @@
-"""Searching entries, and choosing those to export."""
+"""Searching entries."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any
@@ -135,7 +135,7 @@ class Search(StoredScores, Wordnets, SearchIndex):
                 ids += connection.scalars(inside.order_by(func.length(_index.words), *_BY_FORM))
             return self._search_hits(ids[:limit], (), set())
 
-    def _search_ids(self, query: str) -> list[str]:
+    def search_ids(self, query: str) -> list[str]:
         """The ids of all the entries that match, in the order in which `entries` streams them."""
         matching = select(_index.id).where(self._search_matches(query).test)
         ordered = select(entries.c.id).order_by(
@@ -143,24 +143,6 @@ class Search(StoredScores, Wordnets, SearchIndex):
         )
         with self.database.reading() as connection:
             return list(connection.scalars(ordered.where(entries.c.id.in_(matching))))
-
-    def _exported_entries(
-        self, query: str | None = None, include_rejected: bool = False
-    ) -> Iterator[Entry]:
-        """Stream the entries to export. Rejected ones stay out, and so do the links to them."""
-        chosen = self.entries(self._search_ids(query) if query and query.strip() else None)
-        return chosen if include_rejected else self._publishable(chosen)
-
-    def _publishable(self, chosen: Iterable[Entry]) -> Iterator[Entry]:
-        rejected = select(entries.c.id).filter_by(status="rejected")
-        for batch in batches((entry for entry in chosen if entry.status != "rejected"), 500):
-            hidden: set[str] = set()
-            for targets in batches({link.target for entry in batch for link in entry.links}):
-                with self.database.reading() as connection:
-                    hidden.update(connection.scalars(rejected.where(entries.c.id.in_(targets))))
-            for entry in batch:
-                links = tuple([link for link in entry.links if link.target not in hidden])
-                yield entry if links == entry.links else replace(entry, links=links)
 
     def _search_matches(
         self, text: str, language: str | None = None, scored: bool = False

@@ -166,7 +166,7 @@ class Variation(Search, Concordance):
     def attested_entries(self, query: str | None = None) -> list[Entry]:
         """The entries, or those that a search finds, with enough uses to propose constraints."""
         return list(
-            self.entries(self._search_ids(f"({query}) frequency>=5" if query else "frequency>=5"))
+            self.entries(self.search_ids(f"({query}) frequency>=5" if query else "frequency>=5"))
         )
 
     def contradictions(self, language: str | None = None) -> list[Contradiction]:
