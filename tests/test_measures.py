@@ -76,7 +76,8 @@ def test_syntactic_fixedness_is_kl_shrunk_towards_the_prior():
         entropy([1, 7, 2, 0], prior, base=2)
     )
     once, often, never = fixedness.syntactic_fixedness(counts, prior)
-    assert 0 < 10 * once < often < np.log2(1 / 0.3)
+    assert once == approx(entropy([0.25, 1.15, 0.1, 0], prior, base=2))
+    assert once < often / 2 < np.log2(1 / 0.3)
     assert np.isnan(never)
 
 

@@ -23,7 +23,7 @@ from phraseo.model.language import language as rules
 from phraseo.model.patterns import RELATIONS, pattern_names
 from phraseo.model.shapes import shape_of
 
-ALGORITHM = 1
+ALGORITHM = 2
 NEAR_WORDS = 25
 """For each of a pair's two words, which makes about 50 variants."""
 SCALE_PAIRS = 2000
@@ -60,8 +60,9 @@ class Fixedness(Evidence, Substitutes):
             variants = self._pair_variants(
                 language, relation, heads[enough], dependents[enough], sources, k
             )
-            variant_pmi = smoothed_pmi(contingency(counts, *variants))
-            lexical[enough] = measure.lexical_fixedness(smoothed_pmi(target), variant_pmi)
+            variant_pmi = smoothed_pmi(contingency(counts, *variants), measure.UNSEEN_USES)
+            own_pmi = smoothed_pmi(target, measure.UNSEEN_USES)
+            lexical[enough] = measure.lexical_fixedness(own_pmi, variant_pmi)
         seen = counts.patterns(heads, dependents, size)
         return Measured(table, seen, lexical, _syntactic(seen, counts))
 
@@ -242,9 +243,8 @@ def _pmi_difference(
     fillers: Counter[str], totals: dict[str, int], count: int, own: str, other: str
 ) -> float:
     """A variant's smoothed PMI with the frame, less the expression's own."""
-    return float(
-        np.log2((fillers[other] + 0.5) / (count + 0.5) * max(totals[own], count) / totals[other])
-    )
+    uses = (fillers[other] + measure.UNSEEN_USES) / (count + measure.UNSEEN_USES)
+    return float(np.log2(uses * max(totals[own], count) / totals[other]))
 
 
 def _syntactic(seen: Array, counts: Counts) -> Array:

@@ -17,7 +17,7 @@ from phraseo.lexicon.scoring import Scoring
 from phraseo.lexicon.store import Stored
 from phraseo.measures.arithmetic import shares
 from phraseo.measures.association import npmi
-from phraseo.measures.fixedness import MIN_USES, PRIOR_USES, syntactic_fixedness
+from phraseo.measures.fixedness import MIN_USES, syntactic_fixedness
 from phraseo.measures.idiomaticity import shrunk_log_odds, standard_scale, z_scores
 from phraseo.measures.variability import entropy
 from phraseo.model import patterns
@@ -106,7 +106,7 @@ class Survey:
             for habit, usual in zip(_RATES, self.arrays["rates"].tolist(), strict=True)
         ]
         elsewhere = np.maximum(self.take("word_patterns", seen.words, 0) - seen.patterns, 0)
-        own_form = syntactic_fixedness(seen.patterns, elsewhere + PRIOR_USES * shares(prior))
+        own_form = syntactic_fixedness(seen.patterns, elsewhere + MIN_USES * shares(prior))
         forms = [-entropy(seen.patterns), np.sqrt(abs(own_form))]
         return np.column_stack(
             [

@@ -12,8 +12,10 @@ from phraseo.measures.variability import Z_95
 
 MIN_USES = 5
 """A pair with fewer uses gets no fixedness, and no place on the scale."""
-PRIOR_USES = 5.0
+PRIOR_USES = 0.5
 """Shrinking adds this many uses, spread as the prior is."""
+UNSEEN_USES = 0.01
+"""What a variant's count is raised by. More lets unseen variants with rare words outrank it."""
 SYNTACTIC_WEIGHT = 0.6
 SCALE_STEPS = 1000
 
