@@ -80,6 +80,7 @@ def test_a_query_limits_an_export(cli, filled, tmp_path):
     path = tmp_path / "out.csv"
     assert "2 entries" in cli("export", "csv", "-o", path, "--query", "verb:give").err
     assert "6 entries" in cli("export", "csv", "-o", path, "--include-rejected").err
+    assert filled.export_dictionary("tei", tmp_path / "out.xml", query="verb:give") == 2
 
 
 def test_a_formula_stays_text(filled, tmp_path):

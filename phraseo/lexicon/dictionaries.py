@@ -145,7 +145,7 @@ class Dictionaries(Publishing, Spreadsheets):
     ) -> "Dictionary":
         from phraseo.exporters.dictionary import Dictionary
 
-        wanted = set(self._search_ids(query)) if query else None
+        wanted = set(self.search_ids(query)) if query else None
         linked = select(entries.c.id, entries.c.form, entries.c.language).where(
             entries.c.id.in_(select(links.c.target))
         )
