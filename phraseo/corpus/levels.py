@@ -15,6 +15,7 @@ from phraseo.corpus.templates import Batch, Need
 
 WINDOW = 8
 """The words that may stand between an entry's words at the loosest level, besides its slots'."""
+CONJUNCT_WORDS = 6
 _PHRASES = bits(Role.OBLIQUE, Role.ADVERBIAL_CLAUSE, Role.NOUN_CLAUSE, Role.AGENT, Role.PREDICATE)
 _LINKED = bits(Role.OBJECT, Role.SUBJECT, Role.PREDICATE)
 _SMALL_WORDS = bits(TAG["DET"], TAG["PRON"])
@@ -92,6 +93,7 @@ class Bindings:
         holds = direct & fitting
         # A noun with a preposition is no particle or adverb: only a stranded preposition is.
         holds &= ~((roles == Role.OBLIQUE) & ~self._asks(Need.CONTENT) & among(self.tags, NOUNS))
+        holds &= (roles != Role.CONJUNCT) | (words - governor <= CONJUNCT_WORDS)
         verbal = self._asks(Need.NOUN) & among(self.tags, VERBS)
         holds &= ~(verbal & among(roles, bits(Role.PREDICATE, Role.ADVERBIAL_CLAUSE)))
         via = np.zeros(words.shape, np.uint8)
@@ -122,10 +124,11 @@ class Bindings:
         return moved
 
     def _verbs_are_verbs(self) -> Array:
-        """A word with an object is a verb, whatever its tag."""
+        """A word with an object is a verb, whatever its tag; one in *a low-lying city* is none."""
         governed = (self.roles == Role.OBJECT) & (self.heads == self.governor) & ~self.untested
         mistaken = self._asks(Need.VERB) & ~among(self.tags, VERBS)
-        return np.asarray(~mistaken.any(axis=0) | governed.any(axis=0))
+        attributive = self._outwards(self._asks(Need.VERB) & among(self.roles, _MODIFIERS))
+        return np.asarray(~(mistaken | attributive).any(axis=0) | governed.any(axis=0))
 
     def _own_lemmas(self) -> Array:
         """Whether every word has one of its node's lemmas, and not just one of its forms."""
@@ -144,9 +147,15 @@ class Bindings:
         fits &= (steps == 1) | small | ~self._asks(Need.AS_TYPED)[1:]
         fits |= (free[1:] | free[:-1]) & (np.abs(steps) <= WINDOW)
         modifier = self._asks(Need.NOUN | Need.AS_TYPED) & among(self.roles, _MODIFIERS)
-        for other in words:
-            modifier &= self.heads != other
-        return np.asarray(fits.all(axis=0) & ~modifier.any(axis=0))
+        adverb = self._asks(Need.AS_TYPED) & (self.roles == Role.ADVERB)
+        modifier |= adverb & ~among(self.shard.tags(self.heads), VERBS)
+        return np.asarray(fits.all(axis=0) & ~self._outwards(modifier).any(axis=0))
+
+    def _outwards(self, cells: Array) -> Array:
+        """Those of these words that hang from a word outside the match."""
+        for other in self.words:
+            cells = cells & (self.heads != other)
+        return cells
 
     def _surroundings(self, needs: Array, words: Array) -> Array:
         """Whether the words have the possessors and reflexives that they need, and no particle."""

@@ -53,7 +53,8 @@ class Need:
 _EQUIVALENT = (
     (Role.OBJECT, (Role.PREDICATE,)),
     (Role.INDIRECT, (Role.OBJECT, Role.OBLIQUE)),
-    (Role.SUBJECT, (Role.PASSIVE_SUBJECT, Role.AGENT, Role.EXPLETIVE)),
+    (Role.SUBJECT, (Role.AGENT, Role.EXPLETIVE)),
+    (Role.PASSIVE_SUBJECT, (Role.SUBJECT,)),
     (Role.OBLIQUE, (Role.AGENT, Role.PREDICATE, Role.ADVERBIAL_CLAUSE)),
     (Role.PARTICLE, (Role.ADVERB, Role.OBLIQUE, Role.PREDICATE)),
     (Role.ADVERB, (Role.PARTICLE, Role.PREDICATE, Role.OBLIQUE, Role.ADJECTIVE, Role.OBJECT)),
@@ -162,10 +163,9 @@ def template_of(
     if shape and shape.dependent[-1] in kept:
         dependent = kept.index(shape.dependent[-1])
     noun = head if shape and shape.relation == ADJECTIVE_NOUN else dependent
-    two_verbs = all(
-        parts[index].upos == "VERB" for index in content
-    )  # parsers make *get* an auxiliary
-    by_order = root is None or len(content) + (len(parts) > 2 or two_verbs) >= 3
+    # Parsers make *get* in *get lost* an auxiliary, and hang *twice* from the clause after it.
+    wavering = all(parts[index].upos in ("VERB", "ADV") for index in content)
+    by_order = root is None or len(content) + (len(parts) > 2 or wavering) >= 3
     template = Template(tuple(nodes), head, dependent, noun, root is None, by_order)
     for place in reversed(range(len(kept))):
         if "-" in (word := parts[kept[place]]).form and not word.alternatives:
@@ -206,6 +206,8 @@ def _in_tree(node: Node, entry: Entry, kept: list[int], content: int) -> Node:
     roles = ACCEPTED.get(role, ANY_ROLE if role in (Role.OTHER, Role.FIXED) else bits(role))
     if role == Role.FIXED and head is not None:
         head, role, roles = parts[head].head, Role.CASE, ACCEPTED[Role.CASE]
+    if role == Role.SUBJECT and any(other.relation.startswith("aux") for other in parts):
+        roles |= bits(Role.PASSIVE_SUBJECT)  # *the die is cast*
     if part.upos == "PRON" and role in (Role.OBJECT, Role.INDIRECT, Role.OBLIQUE):
         roles |= bits(Role.EXPLETIVE)
     if head is not None and head not in kept:
