@@ -91,7 +91,7 @@ class Scored:
         values = {name: _values(column) for name, column in columns.items() if name in wanted}
         for row in range(len(self)):
             if names := [name for name, column in values.items() if column[row] is None]:
-                why = "It does not occur." if self.column("pair_frequency")[row] == 0 else lack
+                why = "It does not occur." if self.column("frequency")[row] == 0 else lack
                 self.lacks.setdefault(row, []).append(f"No {', '.join(names)}: {why}")
         return values
 
