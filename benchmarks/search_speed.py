@@ -60,6 +60,7 @@ class MadeUp(Lexicon):
                 cells = zip(values, row, judged, strict=True)
                 seen += [(entry_id, name, value, count, n, s or None) for value, count, s in cells]
         with self.database.writing():
+            self._delete_scores([entry.id for entry in entries])
             self.database.load(scores, rows)
             self.database.load(observations, sorted(seen))
 
