@@ -199,3 +199,9 @@ def test_the_matcher_agrees_with_a_naive_reference(lexicon, tmp_path, seed):
             for number, tree in enumerate(trees, 1)
             if {verb, noun, *["big"] * adjective} <= {word[0] for word in tree}
         }
+
+
+def test_a_modal_that_is_all_an_entry_adds_must_be_there(lexicon, tmp_path):
+    unable = "I//PRON/4/nsubj ca/can/AUX/4/aux n't/not/PART/4/advmod help//VERB/0/root"
+    lexicon.import_corpus(write(tmp_path, [unable, "We//PRON/2/nsubj help//VERB/0/root"]))
+    assert ids(lexicon.find("can't help")) == ["s1"]

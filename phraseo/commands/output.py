@@ -104,8 +104,8 @@ def print_rows(
         write_json(listed, sys.stdout)
     elif listed and format is Format.table:
         console().print(table(listed, brief or columns))
-    elif listed:
-        write_separated(listed, columns, "\t" if format is Format.tsv else ",", sys.stdout)
+    elif format is not Format.table and (header := columns or brief):
+        write_separated(listed, header, "\t" if format is Format.tsv else ",", sys.stdout)
     if not listed:
         tell(empty)
 

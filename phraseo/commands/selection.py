@@ -61,7 +61,7 @@ def print_lines(lines: Sequence[Match], format: Format, empty: str) -> None:
         unused = [name for name in _OPTIONAL if not any(getattr(line, name) for line in lines)]
         unused += [] if format is Format.json else ["spans"]
         rows = [{k: v for k, v in as_row(line).items() if k not in unused} for line in lines]
-        print_rows(rows, format, empty=empty)
+        print_rows(rows, format, brief=("sentence_id", "text"), empty=empty)
         return
     from rich.text import Text
 

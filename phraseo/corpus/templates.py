@@ -130,12 +130,10 @@ def template_of(
 ) -> Template:
     """`lemmas_of` gives the lemmas that the corpus has for a form, besides the entry's."""
     parts, root, content = entry.components, entry.root, content_words(entry)
-    kept = [
-        index
-        for index, part in enumerate(parts)
-        if is_fixed(part)
-        or (root is None and not (part.slot or part.optional or part.upos == "PUNCT"))
-    ]
+    kept = [index for index, part in enumerate(parts) if is_fixed(part)]
+    if root is None or (len(kept) == 1 and any(part.relation == "aux" for part in parts)):
+        # A flat entry is all its words, and *can't help* would be any use of *help* without them.
+        kept = [i for i, p in enumerate(parts) if not (p.slot or p.optional or p.upos == "PUNCT")]
     content = content or kept
     slack = INSERTED_WORDS if root is not None and len(content) >= 3 else 0
     nodes = []

@@ -165,7 +165,7 @@ class Corpora(Sources):
                 stored = store_corpus(pieces, staging.folder, code, advance, skip_bad, scheduler)
             staging.details = {"shards": stored.shards, "files": [*new], "statistics": statistics}
             staging.details |= {"dialects": stored.dialects, "parsed": stored.parsed}
-            staging.report.read = {"files": len(new)} | stored.read
+            staging.report.read = ({"files": len(new)} if len(new) > 1 else {}) | stored.read
             staging.report.skipped = stored.skipped
             if repeated := len(files) - len(new):
                 staging.report.skipped["files that are in the lexicon already"] = repeated

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import threading
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -28,6 +29,10 @@ FEW = 50
 class StoredScores(Scoring):
     def refresh_scores(self) -> None:
         """Bring the stored scores up to date. Searches and exports do this as they need to."""
+        with self._remember("refreshing", None, threading.RLock):  # one thread works for all
+            self._refresh_scores()
+
+    def _refresh_scores(self) -> None:
         with self.database.reading() as connection:
             last_label = connection.scalar(select(func.max(annotations.c.id))) or 0
             languages = sorted({source.language for source in self.sources()})
