@@ -75,13 +75,21 @@ class Bench:
 
     def bulk(self) -> Iterator[Timing]:
         run = partial(self.on, self.english)
-        cold = partial(shutil.rmtree, self.english / "derived", ignore_errors=True)
-        cold()
-        discover = run("`discover`, from cold", "discover", "--format", "tsv")
-        yield self.beside(discover, 2, "treesearch_pairs", self.corpus)
-        cold()
-        score = run("`score --all`, from cold", "score", "--all", "--format", "tsv")
-        yield self.beside(score, 1 / 3, "treesearch_query", self.corpus)
+
+        def cool() -> None:
+            """Drop all that is derived from the corpus, which `build space` prepares."""
+            for file in (self.english / "derived").glob("*-en*"):
+                file.unlink()
+
+        for state in ("first", "from cold"):
+            for line, wanted, peer in (
+                (["discover"], 2, "treesearch_pairs"),
+                (["score", "--all"], 1 / 3, "treesearch_query"),
+            ):
+                if state == "from cold":
+                    cool()
+                timing = run(f"`{' '.join(line)}`, {state}", *line, "--format", "tsv")
+                yield self.beside(timing, wanted, peer, self.corpus)
         triples = self.work / "english.nt"
         yield run("`export ntriples`, scoring first", "export", "ntriples", "-o", triples)
         turtle = run("`export turtle`", "export", "turtle", "-o", self.work / "english.ttl")

@@ -39,9 +39,9 @@ class Timing:
         cells = [self.work, duration(self.seconds), memory, "", "", ""]
         if self.peer_seconds:
             cells[3] = f"{self.peer} {duration(self.peer_seconds)}"
-            cells[4] = f"{self.peer_seconds / self.seconds:,.1f}"
+            cells[4] = f"{self.peer_seconds / self.seconds:,.3g}"
             cells[5] = (
-                f"{self.wanted:g}{'' if self.margin >= 1 else ' (missed)'}" if self.wanted else ""
+                f"{self.wanted:.3g}{'' if self.margin >= 1 else ' (missed)'}" if self.wanted else ""
             )
         return f"| {' | '.join(cells)} |"
 

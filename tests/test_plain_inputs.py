@@ -58,7 +58,7 @@ def test_a_variant_counts_only_the_uses_that_fill_the_entrys_slots(lexicon, tmp_
 
 
 def test_a_mass_noun_stays_singular_in_a_variant(lexicon, tmp_path):
-    uses = [active("cook", "rice", "")] * 20 + [active("cook", "pea", "a"), SPILLED]
+    uses = [active("cook", "rice", "")] * 50 + [active("cook", "pea", "a"), SPILLED]
     lexicon.import_corpus(write(tmp_path, [*uses, active("cook", "bean", "a")]))
     found = {each.variant for each in lexicon.variants("spill the beans")}
     assert {"spill the rice", "spill the peas"} <= found

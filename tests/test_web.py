@@ -1,5 +1,4 @@
 import json
-import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
@@ -22,8 +21,9 @@ def built(tmp_path_factory):
 
 
 @pytest.fixture
-def lexicon(built, tmp_path):
-    with Lexicon(shutil.copytree(built, tmp_path / "copy"), user="ada") as opened:
+def lexicon(built, tmp_path, database):
+    with Lexicon.restore(built, tmp_path / "copy", database=database) as opened:
+        opened.user = "ada"
         yield opened
 
 

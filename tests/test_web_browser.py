@@ -32,8 +32,9 @@ def built(tmp_path_factory):
 
 
 @pytest.fixture
-def lexicon(built, tmp_path):
-    with Lexicon(shutil.copytree(built, tmp_path / "copy"), user="ada") as opened:
+def lexicon(built, tmp_path, database):
+    with Lexicon.restore(built, tmp_path / "copy", database=database) as opened:
+        opened.user = "ada"
         yield opened
 
 

@@ -76,7 +76,7 @@ def _grouped(values: Array, size: int) -> tuple[Array, Array]:
     packed |= np.arange(len(values), dtype=np.uint32)
     packed.sort()
     starts = np.zeros(size + 1, np.uint32)
-    np.bincount(values, minlength=size).cumsum(out=starts[1:])
+    np.bincount(values, minlength=size).astype(np.uint32).cumsum(out=starts[1:])
     return packed.astype(np.uint32), starts
 
 

@@ -80,7 +80,7 @@ def parse(chunk: Chunk, skip_bad: bool = False) -> Parsed:
     )
     kept = np.zeros(table.height, bool)
     kept[rows] = True
-    words = table.drop("ID", "HEAD", "DEPS", "excess").filter(kept)
+    words = table.drop("ID", "HEAD", "DEPS", "excess", strict=False).filter(kept)
     return Parsed(chunk, words, rows, starts, heads, ranges, comments, faults.counts)
 
 
@@ -90,11 +90,18 @@ def _read(chunk: Chunk) -> pl.DataFrame:
     relations = pl.Categorical(pl.Categories.random())
     schema = {name: relations if name == "DEPREL" else pl.String() for name in names}
 
+    wanted = [name for name in names if name != "DEPS" or name == names[-2]]
+
     def read(piece: Piece) -> pl.DataFrame:
         text = "\t".join(names).encode() + b"\n" + piece.data
         try:
             return pl.read_csv(
-                text, separator="\t", quote_char=None, schema=schema, truncate_ragged_lines=True
+                text,
+                separator="\t",
+                quote_char=None,
+                schema=schema,
+                columns=wanted,
+                truncate_ragged_lines=True,
             )
         except pl.exceptions.PolarsError as error:
             _check_encoding(piece)

@@ -41,7 +41,7 @@ class Family:
 
     def any(self, chosen: Array) -> Array:
         found = np.zeros(len(self.heads), bool)
-        found[self.owners[chosen]] = True
+        found[self.owners.compress(chosen)] = True
         return found
 
     def has(self, *roles: int) -> Array:

@@ -13,6 +13,8 @@ from phraseo.corpus.shard import Shard
 
 ANY_WORD = -1
 OWN_COLUMNS = 128
+SIFTED_ROWS = 50
+"""For fewer templates, sifting sentences costs more than the joins that it spares."""
 
 
 class Candidates:
@@ -40,8 +42,12 @@ class Candidates:
         Returns the row, the word and its sentence. A table of which sets each sentence holds
         spares nine joins in ten; the rarer sets share its columns, so it errs towards yes.
         """
+        if len(wanted) < SIFTED_ROWS:
+            rows, words = self.within(wanted[:, 0], 0, self.shard.size)
+            return rows, words, self.shard.sentences(words)
         sets, words = self._keys >> 32, self._keys & 0xFFFFFFFF
-        sentences = self.shard.sentences(words)
+        lengths = np.diff(self.shard.starts)
+        sentences = np.arange(len(lengths), dtype=np.int32).repeat(lengths).take(words)
         sizes = np.bincount(sets, minlength=int(wanted.max()) + 1)
         starts = np.concatenate([[0], sizes.cumsum()])
         ranks = np.argsort(np.argsort(-sizes))

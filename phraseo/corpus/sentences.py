@@ -10,6 +10,7 @@ from phraseo.arrays import Array, Strings
 from phraseo.corpus.conllu import Parsed
 from phraseo.corpus.word_types import narrowed
 
+_SENTENCE_ID = r"^#\s*(?:sent_id\s*=?|source_sent_id\s*=?\s*(?:\S+ \S+ )?)"
 _METADATA = re.compile(r"#\s*(?:meta::\s*)?([^=]+?)\s*=\s*(.*?)\s*")
 _NOT_METADATA = re.compile(r"(sent_id|source_sent_id|newpar|global\.|s_).*|text(_[a-z]{2,3})?")
 
@@ -34,9 +35,9 @@ def sentence_arrays(parsed: Parsed, arrays: dict[str, Array]) -> dict[str, Array
     pieces, lines = parsed.pieces_at(first_rows)
     comments = parsed.comments.filter(~pl.col("text").str.starts_with("# text"))
     comments = comments.with_columns(sentence=first_rows.searchsorted(comments["row"].to_numpy()))
-    named = comments.with_columns(
-        id=pl.col("text").str.extract(r"^#\s*(?:source_)?sent_id\s*=?\s*(?:\S+ \S+ )?(.*?)\s*$")
-    ).drop_nulls("id")
+    named = comments.filter(pl.col("text").str.contains(_SENTENCE_ID)).with_columns(
+        id=pl.col("text").str.replace(_SENTENCE_ID, "").str.strip_chars()
+    )
     ids = pl.repeat("", len(starts), eager=True).scatter(named["sentence"], named["id"])[:-1]
     document, documents = _documents(parsed, comments, pieces)
     return Strings.of(ids.to_list()).arrays("sentence_ids") | {

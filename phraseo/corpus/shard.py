@@ -84,10 +84,11 @@ class Shard:
     def children(self, positions: Array) -> tuple[Array, Array]:
         """All dependents, in order: their heads' indexes in `positions`, and their positions."""
         first = self.arrays["first_child"]
-        owners, slots = spread(positions + first[positions], positions + 1 + first[positions + 1])
-        children = slots + self.arrays["child"][slots]
-        dependent = children != positions[owners]
-        return owners[dependent], children[dependent]
+        following = positions + 1
+        owners, slots = spread(positions + first.take(positions), following + first.take(following))
+        children = slots + self.arrays["child"].take(slots)
+        dependent = children != positions.take(owners)
+        return owners.compress(dependent), children.compress(dependent)
 
     def occurrences(self, lemma: str) -> Array:
         """The positions of a lemma, in order."""

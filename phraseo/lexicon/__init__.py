@@ -23,8 +23,8 @@ from phraseo.lexicon.likeness import Likeness
 from phraseo.lexicon.linked_data import LinkedData
 from phraseo.lexicon.meanings import Meanings
 from phraseo.lexicon.passages import Passages
-from phraseo.lexicon.placings import Placings
 from phraseo.lexicon.phrase_vectors import PhraseVectors
+from phraseo.lexicon.placings import Placings
 from phraseo.lexicon.published_measures import PublishedMeasures
 from phraseo.lexicon.scoring import Scoring
 from phraseo.lexicon.search import Search

@@ -20,7 +20,7 @@ from phraseo.model.text import key
 
 ORDER_SAMPLE = 100_000
 """This many words of a corpus show its word order."""
-MASS_NOUN_USES, MASS_NOUN_SHARE = 20, 0.93
+MASS_NOUN_USES, MASS_NOUN_SHARE = 50, 0.93
 """A noun that is seen this often, and this share of the time in the singular, stays singular."""
 
 

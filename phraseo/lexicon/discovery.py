@@ -108,6 +108,12 @@ class Discovery(Idiomaticity, Wordings):
         """Keep candidates as rejected entries, so that `discover` does not offer them again."""
         return self._judge_candidates(expressions, "reject", self._language(language))
 
+    def _prepare_scores(self, language: str, scheduler: str | None) -> None:
+        self._lemma_frequencies(set(), language)
+        for relation in patterns.RELATIONS:
+            self._survey(language, relation, scheduler)
+            self._scale(language, relation, self._near_sources(language), NEAR_WORDS)
+
     def _judge_candidates(
         self, expressions: str | Iterable[str], verdict: str, language: str
     ) -> list[Entry]:

@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 import numpy as np
 
-from phraseo.arrays import Array
+from phraseo.arrays import Array, Strings
 from phraseo.corpus.counts import Counts
 from phraseo.corpus.frames import Frame, count_fillers, head_frame, word_frames
 from phraseo.corpus.matcher import match_all
@@ -175,14 +175,24 @@ class Fixedness(Evidence, Substitutes):
         ], frequency
 
     def _lemma_frequencies(self, lemmas: set[str], language: str) -> dict[str, int]:
-        names = list(lemmas)
-        counts, shards = np.zeros(len(names), np.int64), self._shards(language)
-        for shard in shards:
-            counts += shard.lemma_frequencies(shard.lemmas.find_all(names))
-        for table in () if shards else map(self._pairs(language).__getitem__, RELATIONS):
-            counts += table.head_frequency(table.heads.find_all(names))
-            counts += table.dependent_frequency(table.dependents.find_all(names))
-        return dict(zip(names, counts.tolist(), strict=True))
+        """In the corpora; with counts alone, in all pairs."""
+
+        def make() -> Stored:
+            shards, counts = self._shards(language), Counter[str]()
+            tables = [(each.lemmas, np.diff(each.arrays["posting_starts"])) for each in shards]
+            for pairs in () if shards else map(self._pairs(language).__getitem__, RELATIONS):
+                tables.append((pairs.heads, pairs.arrays["head_totals"]))
+                tables.append((pairs.dependents, pairs.arrays["dependent_totals"]))
+            for words, totals in tables:
+                counts.update(dict(zip(words.tolist(), totals.tolist(), strict=True)))
+            ordered = sorted(counts)
+            uses = np.array([*map(counts.__getitem__, ordered), 0])  # the last is for the unseen
+            return Strings.of(ordered).arrays("lemmas") | {"uses": uses}, {}
+
+        inputs = [source.checksum for source in self._counted(language)]
+        table, names = self._derived(f"lemmas-{language}", inputs, make)[0], list(lemmas)
+        uses = table["uses"][Strings.stored(table, "lemmas").find_all(names)]
+        return dict(zip(names, uses.tolist(), strict=True))
 
     def _overall(
         self,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 from phraseo.errors import InputError
-from phraseo.lexicon.variants import Candidate, Substitute, Variants, _substituted
+from phraseo.lexicon.variants import Candidate, Substitute, Variants, with_substitutes
 from phraseo.model.entry import Entry
 from phraseo.model.shapes import content_words
 from phraseo.model.text import key
@@ -49,7 +49,7 @@ class Grids(Variants):
             candidates = [
                 counted[id(words[0])]
                 if len(words) == 1
-                else Candidate(_substituted(entry, words) if words else entry, words)
+                else Candidate(with_substitutes(entry, words) if words else entry, words)
                 for words in chosen
             ]
             if self._counted(entry.language):
@@ -82,5 +82,5 @@ class Grids(Variants):
         }
         if not changes:
             return entry
-        variant = _substituted(entry, (Substitute(*change) for change in changes.items()))
+        variant = with_substitutes(entry, (Substitute(*change) for change in changes.items()))
         return replace(variant, form=self._reword(entry, changes))

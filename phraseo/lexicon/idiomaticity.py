@@ -13,7 +13,7 @@ import numpy as np
 from phraseo.arrays import Array
 from phraseo.corpus.counts import PairCounts
 from phraseo.corpus.habits import COLUMNS, placed, tally
-from phraseo.corpus.matcher import match
+from phraseo.corpus.matcher import match_all
 from phraseo.corpus.templates import Batch
 from phraseo.errors import InputError, NotFoundError
 from phraseo.lexicon.scoring import NO_EVIDENCE, Scored, ScoreSettings
@@ -207,12 +207,12 @@ class Idiomaticity(Surveys):
         return survey.weighable(surveyed, observed, built_in_scale(relation))
 
     def _phrase_habits(self, entries: Sequence[Entry]) -> Array:
-        batch = Batch([self._template(entry) for entry in entries])
-        tallies = (
-            tally(match(shard, batch), len(entries), start, total)
-            for shard, start, total in placed(self._shards(entries[0].language))
-        )
-        return np.asarray(sum(tallies))
+        shards, template = self._shards(entries[0].language), self._templates(entries[0].language)
+        places = {shard: place for shard, *place in placed(shards)}
+        habits = np.zeros((len(entries), COLUMNS), np.int64)
+        for matches in match_all(shards, Batch(list(map(template, entries)))):
+            habits += tally(matches, len(entries), *places[matches.shard])
+        return habits
 
     def _kinds(
         self, language: str, relation: str, units: Iterable[Pair], values: Array, uses: Array

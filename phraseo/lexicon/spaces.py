@@ -65,7 +65,12 @@ class Spaces(Wordnets):
         inputs = json.dumps([ALGORITHM, name, vars(settings), corpora])
         checksum = hashlib.sha256(inputs.encode()).hexdigest()[:32]
         again = any(source.name == name for source in self.sources("space", language=code))
-        return self._import("space", name, code, checksum, fill, replace=again)
+        report = self._import("space", name, code, checksum, fill, replace=again)
+        self._prepare_scores(code, scheduler)
+        return report
+
+    def _prepare_scores(self, language: str, scheduler: str | None) -> None:
+        """Derive now what the first score would wait for. `Discovery` provides this."""
 
     def import_vectors(
         self,

@@ -137,7 +137,7 @@ class Variants(Scoring):
                     both for both in product(*([None, *row] for row in offered)) if any(both)
                 ]
         chosen = [tuple(filter(None, choice)) for choice in choices]
-        candidates = [Candidate(_substituted(entry, words), words) for words in chosen]
+        candidates = [Candidate(with_substitutes(entry, words), words) for words in chosen]
         self._count_candidates(entry, candidates)
         return candidates
 
@@ -240,7 +240,7 @@ class Variants(Scoring):
     def _with_listed(self, entry: Entry, generated: list[Candidate]) -> list[Candidate]:
         """Add the entry's own alternatives, its linked variants, and its synset mates."""
         listed = [
-            Candidate(_substituted(entry, words), words, ("entry",), confirmed=True)
+            Candidate(with_substitutes(entry, words), words, ("entry",), confirmed=True)
             for index, part in enumerate(entry.components)
             for words in [(Substitute(index, lemma, bonus=1),) for lemma in part.alternatives]
         ]
@@ -334,7 +334,7 @@ class Variants(Scoring):
         return {seen[number]: text for number, text in commonest_wordings(trees).items()}
 
 
-def _substituted(entry: Entry, substitutes: Iterable[Substitute]) -> Entry:
+def with_substitutes(entry: Entry, substitutes: Iterable[Substitute]) -> Entry:
     parts = list(entry.components)
     for each in substitutes:
         parts[each.component] = replace(

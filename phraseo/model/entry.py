@@ -44,7 +44,8 @@ class Component:
     """What fills an open slot, from `SLOTS`. `self` is bound to the subject, as *one's* is."""
 
     def feature(self, name: str) -> str | None:
-        return dict(pair.split("=", 1) for pair in self.features.split("|") if pair).get(name)
+        _, found, rest = f"|{self.features}".partition(f"|{name}=")
+        return rest.partition("|")[0] if found else None
 
 
 @dataclass(frozen=True)
