@@ -120,6 +120,12 @@ def load_arrays(path: Path) -> tuple[dict[str, Array], dict[str, Any]]:
     return arrays, header["about"]
 
 
+def release(array: Array) -> None:
+    """Let go of the pages read from an array's file. They are read again if they are needed."""
+    if isinstance(array.base, mmap.mmap) and hasattr(mmap, "MADV_DONTNEED"):
+        array.base.madvise(mmap.MADV_DONTNEED)
+
+
 def spread(starts: Array, stops: Array) -> tuple[Array, Array]:
     """Every index of every range, with the number of the range that it is from.
 

@@ -5,6 +5,7 @@ import io
 import os
 import re
 import sys
+from collections.abc import Iterable
 from importlib import import_module
 from pathlib import Path
 from typing import Annotated
@@ -40,21 +41,38 @@ COMMAND_MODULES = (
     "serving",
     "demo",
 )
+QUICK_COMMANDS = {
+    "show": "articles",
+    "find": "concordance",
+    "variants": "variants",
+    "score": "scoring",
+    "search": "search",
+}
+"""These are typed all day, so they start with their own module alone."""
 
-app = typer.Typer(
-    cls=CommandsByTask,
-    no_args_is_help=True,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["--help", "-h"]},
-    epilog="New here? 'phraseo demo' builds a lexicon to try these on.",
-)
-for module in COMMAND_MODULES:
-    app.add_typer(import_module(f"phraseo.commands.{module}").app)
-app.add_typer(groups.import_app, name="import")
-app.add_typer(groups.export_app, name="export")
-app.add_typer(groups.build_app, name="build")
-app.add_typer(groups.evaluate_app, name="evaluate")
+
+def application(modules: Iterable[str] = COMMAND_MODULES) -> typer.Typer:
+    app = typer.Typer(
+        cls=CommandsByTask,
+        no_args_is_help=True,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["--help", "-h"]},
+        epilog="New here? 'phraseo demo' builds a lexicon to try these on.",
+    )
+    app.callback()(choose_lexicon)
+    for module in modules:
+        app.add_typer(import_module(f"phraseo.commands.{module}").app)
+    app.add_typer(groups.import_app, name="import")
+    app.add_typer(groups.export_app, name="export")
+    app.add_typer(groups.build_app, name="build")
+    app.add_typer(groups.evaluate_app, name="evaluate")
+    return app
+
+
+def _modules_for(arguments: list[str]) -> Iterable[str]:
+    named = arguments[2:3] if arguments[:1] in (["-L"], ["--lexicon"]) else arguments[:1]
+    return [QUICK_COMMANDS[name] for name in named if name in QUICK_COMMANDS] or COMMAND_MODULES
 
 
 def _print_version(asked: bool) -> None:
@@ -65,7 +83,6 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def choose_lexicon(
     context: typer.Context,
     folder: Annotated[
@@ -82,12 +99,13 @@ def choose_lexicon(
 
 def run(arguments: list[str] | None = None) -> None:
     """Run one command, and turn a user's mistake into a message and an exit code."""
+    given = sys.argv[1:] if arguments is None else arguments
     try:
-        for argument in sys.argv[1:] if arguments is None else arguments:
+        for argument in given:
             if re.search("[\ud800-\udfff]", argument) and not os.path.lexists(argument):
                 raise InputError(f"{argument!a} holds bytes that are not text. Type it in UTF-8.")
         try:
-            app(arguments, prog_name="phraseo")
+            application(_modules_for(given))(arguments, prog_name="phraseo")
         finally:
             sys.stdout.flush()
     except BrokenPipeError:  # the reader has had enough, as `head` has

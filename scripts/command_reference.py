@@ -8,7 +8,7 @@ from typing import Any
 
 import typer
 
-from phraseo.cli import app
+from phraseo.cli import application
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "commands.md"
 OPENING = """\
@@ -23,7 +23,7 @@ success, 1 after an error, 2 for a wrong command or option, and 130 after Ctrl-C
 
 
 def reference() -> str:
-    root: Any = typer.main.get_command(app)
+    root: Any = typer.main.get_command(application())
     parts = [OPENING, _parameters(root), "| Task | Commands |\n|---|---|"]
     for task, names in root.by_task().items():
         parts[-1] += f"\n| {task} | {', '.join(f'[`{name}`](#{name})' for name in names)} |"

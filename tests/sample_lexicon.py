@@ -13,7 +13,7 @@ from cupt_samples import ACTS, THINGS, clause, cupt, light_verb_text
 from wordnet_samples import VERBNET_CLASS, write, write_multiwordnet, write_princeton
 
 from phraseo import Lexicon
-from phraseo.cli import app
+from phraseo.cli import application
 from phraseo.schema.versions import VERSIONS
 
 FORMATS = Path(__file__).with_name("formats")
@@ -74,7 +74,9 @@ def write_inputs(folder):
 def build(folder, inputs, **options):
     Lexicon.create(folder, "en", **options).close()
     for command in STORY:
-        app(["-L", str(folder), *(part.format(inputs) for part in command)], standalone_mode=False)
+        application()(
+            ["-L", str(folder), *(part.format(inputs) for part in command)], standalone_mode=False
+        )
     return folder
 
 

@@ -12,11 +12,11 @@ import typer
 
 import phraseo
 from phraseo import Lexicon
-from phraseo.cli import app
+from phraseo.cli import application
 from phraseo.commands.overview import TASKS
 
 PHRASEO = [sys.executable, "-m", "phraseo"]
-ROOT = typer.main.get_command(app)
+ROOT = typer.main.get_command(application())
 HEAVY = {
     *("polars", "scipy", "sklearn", "faiss", "networkx", "nltk", "lark", "simplemma"),
     *("pyoxigraph", "alembic", "spacy", "torch", "fastapi", "dask", "psycopg"),

@@ -13,7 +13,7 @@ import pytest
 import typer
 
 from phraseo import Lexicon, PhraseoError
-from phraseo.cli import app, run
+from phraseo.cli import application, run
 
 ROOT = Path(__file__).parents[1]
 GUIDES = ROOT / "docs" / "guides"
@@ -120,7 +120,7 @@ def test_the_data_model_names_every_table():
 
 
 def test_every_page_names_real_commands_and_options():
-    root, wrong = typer.main.get_command(app), []
+    root, wrong = typer.main.get_command(application()), []
     for page in PAGES:
         for words in commands_in(page, "console|sh"):
             command, known = root, {"--help", *(o for p in root.params for o in p.opts)}

@@ -17,6 +17,8 @@ CHUNK_BYTES = 64 << 20
 BLOCK_BYTES = 4 << 20
 MAX_SENTENCE_BYTES = 16 << 20
 SAMPLE_BYTES = 32 << 10
+SAMPLE_ROWS = 100
+"""This many rows tell a small file's dialect; a large one shows more."""
 CONLLU = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 MWE = "PARSEME:MWE"
 _COMMENTS = re.compile(rb"(?:#.*\n)+")
@@ -74,7 +76,7 @@ def conllu_pieces(
         if line == 1:
             data = data.removeprefix(codecs.BOM_UTF8)
             columns, rows = _layout(file, data[:SAMPLE_BYTES].decode(errors="replace"))
-            dialect = dialect or recognise(rows)
+            dialect = dialect or recognise(rows[: max(SAMPLE_ROWS, len(data) >> 10)])
         assert dialect is not None
         lines = int(np.count_nonzero(np.frombuffer(data, np.uint8) == 10))
         yield Piece(file, line, data, lines, columns, dialect, document, position - done)

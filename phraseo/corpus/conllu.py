@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from phraseo.arrays import Array
-from phraseo.corpus.chunks import CONLLU, Chunk, Piece
+from phraseo.corpus.chunks import BLOCK_BYTES, CONLLU, Chunk, Piece, chunks
 from phraseo.errors import InputError
 from phraseo.files import undecodable
 
@@ -92,8 +92,8 @@ def _read(chunk: Chunk) -> pl.DataFrame:
 
     wanted = [name for name in names if name != "DEPS" or name == names[-2]]
 
-    def read(piece: Piece) -> pl.DataFrame:
-        text = "\t".join(names).encode() + b"\n" + piece.data
+    def read(pieces: Chunk) -> pl.DataFrame:
+        text = b"".join(["\t".join(names).encode() + b"\n", *(piece.data for piece in pieces)])
         try:
             return pl.read_csv(
                 text,
@@ -104,11 +104,12 @@ def _read(chunk: Chunk) -> pl.DataFrame:
                 truncate_ragged_lines=True,
             )
         except pl.exceptions.PolarsError as error:
-            _check_encoding(piece)
-            raise InputError.at(piece.file, None, f"this is not CoNLL-U: {error}") from None
+            for piece in pieces:
+                _check_encoding(piece)
+            raise InputError.at(pieces[0].file, None, f"this is not CoNLL-U: {error}") from None
 
     absent = (pl.lit("_").alias(name) for name in CONLLU if name not in names)
-    return pl.concat(map(read, chunk)).with_columns(absent)
+    return pl.concat(map(read, chunks(chunk, BLOCK_BYTES))).with_columns(absent)
 
 
 def _check_encoding(piece: Piece) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phraseo.arrays import Array, locate
+from phraseo.arrays import Array, locate, release
 from phraseo.corpus.counts import UNKNOWN_PATTERN, Counts
 from phraseo.corpus.habits import COLUMNS, PARTS, Habit, placed, tally
 from phraseo.corpus.matcher import pair_matches
@@ -201,7 +201,9 @@ def _shard_habits(
     """The tallies, and the pair and the sentence of each use."""
     shard, start, total = place
     matches = pair_matches(shard, relation, units)
-    return tally(matches, len(units), start, total), matches.template, shard.sentences(matches.head)
+    habits, sentences = tally(matches, len(units), start, total), shard.sentences(matches.head)
+    release(shard.types)
+    return habits, matches.template, sentences
 
 
 def _word_patterns(counts: Counts, relation: str, size: int) -> Array:

@@ -1,9 +1,9 @@
 """Lexical variants: what else is said, or could be, with one of an expression's words replaced."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import product
-from math import log2
+from math import log2, prod
 
 import numpy as np
 from sqlalchemy import select
@@ -18,7 +18,7 @@ from phraseo.lexicon.fixedness import VARIED_TAGS, contingency
 from phraseo.lexicon.scoring import Scoring
 from phraseo.measures.arithmetic import optional, ratio
 from phraseo.measures.association import pmi
-from phraseo.model.entry import Entry
+from phraseo.model.entry import Component, Entry
 from phraseo.model.scores import MATE, Variant
 from phraseo.model.shapes import content_words, is_fixed, shape_of
 from phraseo.model.text import key
@@ -72,11 +72,7 @@ class Candidate:
     @property
     def merit(self) -> float:
         """High for a near word that is used here more than by chance."""
-        nearness = (
-            float(np.prod([each.nearness for each in self.substitutes]))
-            if self.substitutes
-            else 1.0
-        )
+        nearness = prod(each.nearness for each in self.substitutes)
         if not self.frequency:
             return nearness * min(
                 (log2(2 + min(each.uses, 200)) for each in self.substitutes), default=8
@@ -261,7 +257,8 @@ class Variants(Scoring):
             ):
                 listed.append(Candidate(other, sources=(MATE,)))
         self._score_candidates(listed)
-        merged = {_lemmas(each.entry): each for each in generated}
+        fixed = [index for index, part in enumerate(entry.components) if is_fixed(part)]
+        merged = {tuple(g.entry.components[i].lemma for i in fixed): g for g in generated}
         for each in listed:
             same = merged.pop(_lemmas(each.entry), None)
             if same and same.confirmed:
@@ -271,9 +268,8 @@ class Variants(Scoring):
                     s for word in same.substitutes for s in word.sources
                 )
             merged[_lemmas(each.entry)] = each
-        return [
-            each for lemmas, each in merged.items() if each.confirmed or lemmas != _lemmas(entry)
-        ]
+        itself = _lemmas(entry)
+        return [each for lemmas, each in merged.items() if each.confirmed or lemmas != itself]
 
     def _variant_rows(self, entry: Entry, candidates: list[Candidate]) -> list[Variant]:
         wordings = self._attested_wordings(entry, candidates)
@@ -337,8 +333,9 @@ class Variants(Scoring):
 def with_substitutes(entry: Entry, substitutes: Iterable[Substitute]) -> Entry:
     parts = list(entry.components)
     for each in substitutes:
-        parts[each.component] = replace(
-            parts[each.component], form=each.lemma, lemma=each.lemma, alternatives=()
+        old = parts[each.component]
+        parts[each.component] = Component(
+            each.lemma, each.lemma, old.upos, old.head, old.relation, old.features
         )
     return Entry(entry.form, entry.language, tuple(parts))
 

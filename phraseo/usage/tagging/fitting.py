@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import minimize
+from threadpoolctl import threadpool_limits
 from scipy.sparse import csr_array
 
 from phraseo.arrays import Array
@@ -118,5 +119,6 @@ def _regression(numbers: Array, marked: csr_array, seen: Array, annotated: Array
         return cost + (penalty * weights**2).sum() / 2, (slope * scale).ravel()
 
     start, options = np.zeros(penalty.size), {"maxiter": ITERATIONS}
-    best = minimize(loss, start, jac=True, method="L-BFGS-B", options=options).x
+    with threadpool_limits(1):  # on such small steps, BLAS threads double the time
+        best = minimize(loss, start, jac=True, method="L-BFGS-B", options=options).x
     return (best.reshape(-1, 2) * scale).astype(np.float32)  # type: ignore[no-any-return]
