@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import minimize
-from threadpoolctl import threadpool_limits
 from scipy.sparse import csr_array
+from threadpoolctl import threadpool_limits
 
 from phraseo.arrays import Array
 from phraseo.usage.tagging.classifier import Classifier, contest, is_seen, logistic, measured
