@@ -105,9 +105,12 @@ class Corpora(Sources):
     ) -> ImportReport:
         """Parse plain text with a spaCy model, by default the language's, and import it."""
         from phraseo.corpus import dialects
+        from phraseo.importers.kinds import refuse_other_kind
         from phraseo.importers.text import model_for, text_pieces
 
         files, code = gather(paths, TEXT_SUFFIXES), self._language(language)
+        for file in files:
+            refuse_other_kind(file)
         scheme, model = dialects.dialect(dialect) if dialect else None, model_for(code, model)
         report = self._import_files(
             files,
