@@ -172,7 +172,8 @@ def test_show_loads_no_heavy_library(lexicon, cli, tmp_path):
     lexicon.add("spill the beans", definition="To reveal a secret.")
     cli("show", "spill the beans")
     loaded = imported_by("-L", lexicon.folder, "show", "spill the beans")
-    assert "numpy" in loaded and loaded & HEAVY == set()
+    driver = set() if lexicon.database.sqlite else {"psycopg"}
+    assert "numpy" in loaded and loaded & HEAVY == driver
 
 
 def test_unrelated_topics_of_the_lexicon_share_no_name():
