@@ -155,6 +155,11 @@ class Shard:
         )
 
 
+def evenly_spread(shards: Sequence[Shard], most: int) -> Sequence[Shard]:
+    """A sample of at most so many shards, from all over the corpus."""
+    return shards[:: -(-len(shards) // most) or 1]
+
+
 def repeats_in(shards: Sequence[Shard]) -> Array:
     """For each sentence of a corpus, how many identical ones come before it."""
     digests = np.concatenate([shard.arrays["digest"] for shard in shards])

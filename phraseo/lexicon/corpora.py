@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from phraseo.arrays import load_arrays, save_arrays
 from phraseo.corpus.counts import PairCounts
-from phraseo.corpus.shard import Shard, open_corpus
+from phraseo.corpus.shard import Shard, evenly_spread, open_corpus
 from phraseo.files import PathLike, checksum, existing, gather, stem, suffix
 from phraseo.lexicon.sources import Sources, Staging
 from phraseo.lexicon.store import Stored
@@ -282,7 +282,7 @@ class Vocabulary:
     """The corpora's table of forms and lemmas. Each look-up gives the commonest first."""
 
     def __init__(self, shards: list[Shard]) -> None:
-        self._shards = shards[:: -(-len(shards) // SAMPLED_SHARDS) or 1]
+        self._shards = evenly_spread(shards, SAMPLED_SHARDS)
         self.readings = lru_cache(1 << 16)(self._readings)
         self.inflections = lru_cache(1 << 12)(self._inflections)
 

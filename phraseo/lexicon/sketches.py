@@ -8,6 +8,7 @@ import numpy as np
 from phraseo.arrays import Array
 from phraseo.corpus.counts import Counts
 from phraseo.corpus.matcher import pair_matches
+from phraseo.corpus.shard import evenly_spread
 from phraseo.corpus.wordings import commonest_wordings
 from phraseo.errors import one_of
 from phraseo.lexicon.fixedness import contingency
@@ -74,7 +75,7 @@ class Sketches(Scoring):
     ) -> list[str]:
         """Each pair's commonest wording, or its lemmas where no line shows one."""
         shards = self._shards(language) if units else []
-        sample = shards[:: -(-len(shards) // WORDING_SHARDS) or 1]
+        sample = evenly_spread(shards, WORDING_SHARDS)
         found = commonest_wordings(pair_matches(shard, relation, units) for shard in sample)
         return [
             found.get(i) or pair_entry(relation, *unit, language).form

@@ -9,6 +9,7 @@ from phraseo.arrays import Array
 from phraseo.corpus import variability
 from phraseo.corpus.facets import NONE, OBSERVED, Facet
 from phraseo.corpus.pairs import find_pairs
+from phraseo.corpus.shard import evenly_spread
 from phraseo.errors import NotFoundError
 from phraseo.lexicon.concordance import Concordance, groups
 from phraseo.lexicon.evidence import Found
@@ -251,7 +252,7 @@ class Variation(Search, Concordance):
             shards = self._shards(language)
             names = [name for name in OBSERVED if name != "substitution"]
             counts = {name: np.zeros(len(DIMENSIONS[name].values), np.int64) for name in names}
-            for shard in shards[:: -(-len(shards) // BASELINE_SHARDS) or 1]:
+            for shard in evenly_spread(shards, BASELINE_SHARDS):
                 uses = find_pairs(shard, relation).uses
                 for name in names:
                     if relation != VERB_REFLEXIVE or DIMENSIONS[name].about == "head":
