@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from phraseo.commands import options
-from phraseo.commands.calls import Call, Commands
+from phraseo.commands.calls import Call, Commands, Printing
 from phraseo.commands.output import print_report, tell
 from phraseo.errors import InputError
+from phraseo.model.harvest import MOST_SENTENCES
+from phraseo.model.text import counted
 
 if TYPE_CHECKING:
     from phraseo.lexicon.storage.sources import SourceOptions
@@ -101,10 +103,42 @@ def text(
     encoding: options.Encoding = None,
     documents: Documents = None,
     examples_only: ExamplesOnly = False,
+    sample: Annotated[
+        int | None,
+        typer.Option(min=1, help="Parse only so many words, and index the rest for 'harvest'."),
+    ] = None,
+    scheduler: options.Scheduler = None,
 ) -> None:
     """Parse plain text with spaCy, on all cores, and import it as a corpus."""
     settings = call.arguments("paths", "examples_only")
     call.report(call.lexicon.import_text(*paths, statistics=not examples_only, **settings))
+
+
+@app.command()
+def harvest(
+    call: Printing,
+    expressions: options.Expressions = None,
+    query: Annotated[str | None, typer.Option(help="The entries that this search finds.")] = None,
+    sentences: Annotated[
+        int, typer.Option(min=0, help="Most sentences to take for each, at random; 0 takes all.")
+    ] = MOST_SENTENCES,
+    model: Annotated[
+        str | None, typer.Option(help="The sample's spaCy model, if it has been moved.")
+    ] = None,
+    scheduler: options.Scheduler = None,
+) -> None:
+    """Parse the sentences of an indexed text that could hold some expressions."""
+    if not expressions and query is None:
+        raise InputError("Name expressions to harvest, or a search after --query.")
+    lexicon, settings = call.lexicon, call.arguments("expressions", "query", "format")
+    found = () if query is None else lexicon.entries(lexicon.search_ids(query))
+    listed = [each for each in found if call.language in (None, each.language)]
+    done = lexicon.harvest([*(expressions or ()), *listed], **settings)
+    brief = ("expression", "lines", "harvested", "words", "sentences", "candidates", "estimate")
+    call.print(done, "There is nothing to harvest.", brief)
+    tell(f"Parsed {counted(sum(each.parsed for each in done), 'sentence')}.")
+    if any(each.estimate for each in done):
+        tell("An estimate rests on a random share of the candidates. --sentences takes more.")
 
 
 @import_app.command()

@@ -5,7 +5,7 @@ from typing import Any
 from typer.core import TyperGroup
 
 TASKS = {
-    "Start": "demo init import build info serve",
+    "Start": "demo init import harvest build info serve",
     "Look up": "show search find variants score profile sketch compare neighbours graph",
     "Write entries": "add edit remove merge split constraints usage-labels history undo",
     "Find new entries": "discover accept reject refit light-verbs productivity",

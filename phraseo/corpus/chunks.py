@@ -44,6 +44,8 @@ class Piece:
     """How many bytes of the file on disk were read for it."""
     metadata: tuple[tuple[str, str], ...] = ()
     """What a table of documents says of its file."""
+    gap: bool = False
+    """Whether some of the file's text is left out before it."""
 
     @property
     def name(self) -> str:

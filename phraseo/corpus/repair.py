@@ -2,6 +2,7 @@
 each part of a contraction. Every distinct word is judged once."""
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -13,6 +14,8 @@ from phraseo.arrays import Array
 from phraseo.corpus.conllu import Parsed
 from phraseo.corpus.dialects import Dialect
 from phraseo.corpus.lemma_repair import VERB_TAGS, Lemmatiser, WordType
+from phraseo.corpus.roles import UPOS
+from phraseo.corpus.shard import Shard
 from phraseo.model.language import Language, feature_text, feature_values
 from phraseo.model.text import key, unstressed
 
@@ -33,8 +36,11 @@ class Part(NamedTuple):
     """None keeps the token's."""
 
 
-def repaired(parsed: Parsed, language: Language) -> Parsed:
-    """A treebank stays as it is. In a tagged corpus with no trees, only contractions are split."""
+def repaired(parsed: Parsed, language: Language, beside: Sequence[Shard] = ()) -> Parsed:
+    """A treebank stays as it is. In a tagged corpus with no trees, only contractions are split.
+
+    Where the sentences are too few to show which words are in use, the shards `beside` them do.
+    """
     dialect = parsed.chunk[0].dialect
     has_trees = bool((parsed.heads != np.arange(len(parsed.heads))).any())
     if parsed.ranges.height or not (dialect.repair if has_trees else language.genders):
@@ -63,7 +69,7 @@ def repaired(parsed: Parsed, language: Language) -> Parsed:
             given, grouped.select("determined", "opens", "helped", "uses").rows(), strict=True
         )
     ]
-    mender = _Mender(keyed, language)
+    mender = _Mender([*keyed, *_types_of(beside)], language)
     parts = [
         mender.contraction(part, word, determiner)
         or (mender.mended(part, word) if has_trees else [part])
@@ -75,6 +81,21 @@ def repaired(parsed: Parsed, language: Language) -> Parsed:
             bool(new[1:]) or key_of(new[0].LEMMA) != word.lemma
         )
     return replace(_expanded(parsed, words, types, parts, has_trees), repaired=+changes)
+
+
+def _types_of(shards: Sequence[Shard]) -> Iterator[WordType]:
+    for shard in shards:
+        arrays = shard.arrays
+        forms = [*map(key, shard.strings("forms").tolist())]
+        for form, lemma, tag, features, uses in zip(
+            arrays["type.forms"].tolist(),
+            shard.lemmas.take(arrays["type.lemma"]),
+            arrays["type.tag"].tolist(),
+            shard.strings("features").take(arrays["type.features"]),
+            arrays["type.count"].tolist(),
+            strict=True,
+        ):
+            yield WordType(forms[form], lemma, UPOS[tag], features, True, False, False, uses)
 
 
 def _full_verbs(parsed: Parsed, words: pl.DataFrame, language: Language) -> pl.Expr:

@@ -40,7 +40,9 @@ def sentence_arrays(parsed: Parsed, arrays: dict[str, Array]) -> dict[str, Array
     )
     ids = pl.repeat("", len(starts), eager=True).scatter(named["sentence"], named["id"])[:-1]
     document, documents = _documents(parsed, comments, pieces)
+    after_gap = np.array([piece.gap for piece in parsed.chunk])[pieces]
     return Strings.of(ids.to_list()).arrays("sentence_ids") | {
+        "gaps": np.flatnonzero(after_gap & (np.diff(pieces, prepend=-1) > 0)),
         "line": narrowed(lines),
         "document": document,
         "documents": np.frombuffer(json.dumps(documents).encode(), np.uint8),

@@ -32,10 +32,12 @@ HELD_ROWS = 3_000_000
 class Totals(NamedTuple):
     of_lemmas: Callable[[Iterable[str]], dict[str, int]]
     shards: Sequence[Shard]
+    scale: float = 1.0
+    """How many times as much text a harvested expression's lines come from."""
 
     @property
     def words(self) -> int:
-        return sum(shard.size for shard in self.shards)
+        return round(sum(shard.size for shard in self.shards) * self.scale)
 
 
 def settle(shards: Sequence[Shard], batch: Batch, totals: Totals) -> None:

@@ -118,6 +118,16 @@ class Shard:
         repeat = 0 if self.repeats is None else self.repeats[sentence]
         return f"{self.arrays['digest'][sentence]:016x}.{repeat}"
 
+    def stretch(self, sentence: int) -> range:
+        """The sentences that follow one another in the text, with no gap, around this one."""
+        edges = np.concatenate([[0], self.arrays.get("gaps", ()), [len(self.starts) - 1]])
+        at = int(edges.searchsorted(sentence, "right"))
+        return range(int(edges[at - 1]), int(edges[at]))
+
+    def beyond(self, sentence: int, reach: int) -> tuple[list[str], list[str]]:
+        """The unparsed sentences before and after that stretch, where they are known."""
+        return [], []
+
     def document(self, sentence: int) -> dict[str, str]:
         return self.documents[int(self.arrays["document"][sentence])]
 

@@ -1,7 +1,7 @@
 """Pasquer's variability of an expression's matches, and the counts that dispersion needs."""
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from phraseo.corpus.family import Children
 from phraseo.corpus.matcher import Matches
 from phraseo.corpus.roles import Role
 from phraseo.corpus.shard import Shard
+from phraseo.corpus.text_index import TextIndex
 from phraseo.measures.arithmetic import mean
 from phraseo.measures.variability import set_variability
 
@@ -54,13 +55,29 @@ def morphological_variability(parts: Sequence[Matches]) -> float:
 
 
 def by_document(
-    shards: Sequence[Shard], parts: Sequence[Matches], names: Sequence[str]
+    shards: Sequence[Shard],
+    parts: Sequence[Matches],
+    names: Sequence[str],
+    texts: Mapping[str, TextIndex],
 ) -> tuple[Array, Array, Array]:
-    """For each document of the named corpora or files, or of all: its matches, words and file."""
+    """For each document of the named corpora or files, or of all: its matches, words and file.
+
+    The corpora in `texts` were harvested, so their documents are the whole files of their indexes.
+    """
     found = {id(matches.shard): matches for matches in parts}
     counts, sizes, files, continued = [], [], [], []
     last: tuple[str, dict[str, str]] | None = None
-    for shard in shards:
+    for corpus in filter({shard.corpus for shard in shards}.__contains__, texts):
+        words, uses = Counter[str](), Counter[str]()
+        for each, size in zip(texts[corpus].documents, texts[corpus].sizes, strict=True):
+            words[each["file"]] += size
+        for part in (each for each in parts if each.shard.corpus == corpus):
+            uses.update(part.shard.document(at)["file"] for at in part.shard.sentences(part.head))
+        counts.append(np.array([uses[name] for name in words]))
+        sizes.append(np.array([*words.values()], float))
+        files += [(corpus, name) for name in words]
+        continued += [False] * len(words)
+    for shard in (each for each in shards if each.corpus not in texts):
         held = len(shard.documents)
         heads = found[id(shard)].head if id(shard) in found else np.zeros(0, int)
         counts.append(np.bincount(shard.arrays["document"][shard.sentences(heads)], minlength=held))
@@ -72,8 +89,8 @@ def by_document(
     numbers = {name: number for number, name in enumerate(dict.fromkeys(files))}
     file = np.array([numbers[name] for name in files])[firsts]
     kept = np.array([not names or not set(name).isdisjoint(names) for name in numbers])[file]
-    count, size = (np.add.reduceat(np.concatenate(each), firsts) for each in (counts, sizes))
-    return count[kept], size[kept], file[kept]
+    count, total = (np.add.reduceat(np.concatenate(each), firsts) for each in (counts, sizes))
+    return count[kept], total[kept], file[kept]
 
 
 def _nodes(parts: Sequence[Matches]) -> list[int]:

@@ -6,6 +6,7 @@ from enum import IntEnum
 import numpy as np
 
 from phraseo.arrays import Array, spread
+from phraseo.corpus.excerpts import Excerpts
 from phraseo.corpus.matcher import Matches
 from phraseo.corpus.roles import NOUNS, TAG, among
 from phraseo.corpus.shard import Shard
@@ -24,7 +25,9 @@ class Variation(IntEnum):
     RECURRING = 2
     APART = 3
     NAMED = 4
-    PART = 5
+    RUNNING = 5
+    """The uses in running text. Nothing is known of what recurs around a harvested sentence."""
+    PART = 6
 
 
 COLUMNS = Variation.PART + PARTS
@@ -36,7 +39,7 @@ def placed(shards: Sequence[Shard]) -> list[tuple[Shard, int, int]]:
     return [(shard, start, total) for shard, start in zip(shards, starts, strict=True)]
 
 
-def tally(matches: Matches | None, size: int, start: int, total: int) -> Array:
+def tally(matches: Matches | None, size: int, start: int = 0, total: int = 0) -> Array:
     """A row for each of `size` expressions. Tallies of shards add up."""
     rows = np.zeros((size, COLUMNS), np.int64)
     if not matches:
@@ -53,9 +56,13 @@ def tally(matches: Matches | None, size: int, start: int, total: int) -> Array:
         Variation.APART: high - low - own > 2,
         Variation.NAMED: tags == TAG["PROPN"],
     }
+    places, variation[Variation.RUNNING] = start + uses.head, None
+    if isinstance(shard, Excerpts):
+        places, total = shard.numbers(shard.sentences(uses.head)), shard.index.firsts[-1]
+        del variation[Variation.RUNNING], variation[Variation.RECURRING]
     for column, shown in variation.items():
         rows[:, column] = np.bincount(matches.template, shown, size)
-    cells = matches.template * PARTS + (start + uses.head) * PARTS // total
+    cells = matches.template * PARTS + places * PARTS // total
     rows[:, Variation.PART :] = np.bincount(cells, minlength=size * PARTS).reshape(size, PARTS)
     return rows
 

@@ -1,21 +1,25 @@
 """Parsing plain text through spaCy, into the pieces that a corpus is built from."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from importlib.util import find_spec
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from xxhash import xxh3_64_hexdigest
+
 from phraseo.corpus.chunks import CONLLU, Piece
 from phraseo.corpus.dialects import Dialect, recognise
+from phraseo.corpus.workers import map_shards
 from phraseo.errors import InputError, PhraseoError, require_extra
-from phraseo.files import read_lines, stem
+from phraseo.files import COMPRESSED, read_lines, replacing, stem
 from phraseo.importers.kinds import refuse_other_kind
-from phraseo.interface import installing, option
+from phraseo.interface import command, installing, option
 from phraseo.model.language import language as rules_of
+from phraseo.model.text import counted
 
 PARAGRAPH_CHARACTERS = 10_000
 """The parser's memory grows with its input, so a longer paragraph is cut at a sentence's end."""
@@ -24,6 +28,8 @@ WRAPPED_WIDTH = 120
 """A longer line was not wrapped, so a paragraph ends with it."""
 SERIAL_CHARACTERS = 200_000
 """Less text than this is parsed before other processes could load the model."""
+BYTES_AN_HOUR, PACKING = 110e6, 3
+"""What one core parses, and how many times larger a compressed text is when it is unpacked."""
 _STOP = r"""[.!?。！？؟]["'”’»)]*"""
 _ENDED = re.compile(rf"{_STOP}$")
 _CUTS = [re.compile(rf"(?s).*{_STOP} "), re.compile(r"(?s).* "), re.compile(r"(?s).*")]
@@ -41,6 +47,11 @@ class TextBatch:
     number: int
     paragraphs: list[Paragraph]
     progress: int
+    gap: bool = False
+    """Whether some of the file's text is left out before it."""
+
+    def __len__(self) -> int:
+        return sum(len(text) for _, text in self.paragraphs)
 
 
 def installed_model(language: str) -> str | None:
@@ -70,6 +81,7 @@ def text_pieces(
     model: str | None = None,
     encoding: str | None = None,
     dialect: Dialect | None = None,
+    scheduler: str | None = None,
 ) -> Iterator[Piece]:
     """The files' sentences in CoNLL-U, in order, with ids such as `letter:12.2`.
 
@@ -77,18 +89,57 @@ def text_pieces(
     """
     for file in files:
         refuse_other_kind(file)
+    read = chain.from_iterable(batches(file, encoding) for file in files)
     model = model_for(language, model)
+    yield from parsed_pieces(read, model, dialect_for(model, dialect), scheduler)
+
+
+def parsed_pieces(
+    read: Iterable[TextBatch],
+    model: str,
+    dialect: Dialect,
+    scheduler: str | None = None,
+    keep: Path | None = None,
+) -> Iterator[Piece]:
+    """A piece for each batch. What is parsed stays in the folder `keep`, for a second try."""
     from joblib import Parallel, delayed
 
-    dialect = dialect or recognise(_labels(model))
-    unread = chain.from_iterable(batches(file, encoding) for file in files)
-    size, first = 0, []
-    while size <= SERIAL_CHARACTERS and (batch := next(unread, None)):
-        first.append(batch)
-        size += sum(len(text) for _, text in batch.paragraphs)
-    processes = -1 if size > SERIAL_CHARACTERS else 1
-    yield from Parallel(processes, return_as="generator")(
-        delayed(_parse)(batch, model, dialect) for batch in chain(first, unread)
+    parse = partial(_parse, model, dialect, keep)
+    unread, first = in_groups(read, BATCH_CHARACTERS), list[list[TextBatch]]()
+    while (size := sum(map(len, chain(*first)))) <= SERIAL_CHARACTERS:
+        if not (group := next(unread, None)):
+            break
+        first.append(group)
+    if scheduler:
+        parsed = map_shards(parse, chain(first, unread), scheduler)
+    else:
+        run = Parallel(-1 if size > SERIAL_CHARACTERS else 1, return_as="generator")
+        parsed = run(map(delayed(parse), chain(first, unread)))
+    yield from chain.from_iterable(parsed)
+
+
+def in_groups(read: Iterable[TextBatch], characters: int) -> Iterator[list[TextBatch]]:
+    group, size = list[TextBatch](), 0
+    for batch in read:
+        group.append(batch)
+        if (size := size + len(batch)) >= characters:
+            yield group
+            group, size = [], 0
+    if group:
+        yield group
+
+
+def slow_parse(files: Iterable[Path]) -> str:
+    """A warning, if parsing these files would take over an hour on this machine."""
+    from joblib import cpu_count
+
+    size = sum(f.stat().st_size * (PACKING if f.suffix.lower() in COMPRESSED else 1) for f in files)
+    if (hours := size / BYTES_AN_HOUR / cpu_count()) <= 1:
+        return ""
+    return (
+        f"Parsing this text will take about {counted(round(hours), 'hour')} here. With "
+        f"{option('sample')}, only so many words are parsed and the rest is indexed. Then "
+        f"{command('harvest')} parses what an expression needs."
     )
 
 
@@ -170,26 +221,37 @@ def _pipeline(model: str) -> Any:
     return pipeline
 
 
-def _labels(model: str) -> list[dict[str, str]]:
-    return [{"DEPREL": label} for label in _pipeline(model).pipe_labels.get("parser", ())]
+def dialect_for(model: str, given: Dialect | None) -> Dialect:
+    require_extra("text", "spacy")
+    labels = _pipeline(model).pipe_labels.get("parser", ())
+    return given or recognise([{"DEPREL": label} for label in labels])
 
 
-def _parse(batch: TextBatch, model: str, dialect: Dialect) -> Piece:
-    pipeline, name = _pipeline(model), "_".join(stem(batch.file).split())
-    lines: list[str] = []
+def _parse(model: str, dialect: Dialect, keep: Path | None, group: list[TextBatch]) -> list[Piece]:
+    kept = keep and keep / f"{xxh3_64_hexdigest(repr(group).encode())}.parsed"
+    texts = kept.read_bytes().split(b"\0") if kept and kept.exists() else [*_conllu(model, group)]
+    if kept and not kept.exists():
+        with replacing(kept, own=True) as stream:
+            stream.write(b"\0".join(texts))
+    return [
+        Piece(b.file, b.number, data, data.count(b"\n"), CONLLU, dialect, "", b.progress, gap=b.gap)
+        for b, data in zip(group, texts, strict=True)
+    ]
+
+
+def _conllu(model: str, group: list[TextBatch]) -> Iterator[bytes]:
+    pipeline = _pipeline(model)
     keeps_case = rules_of(pipeline.lang).capital_nouns
-    texts = (text if keeps_case else as_sentence(text) for _, text in batch.paragraphs)
-    for (place, text), parsed in zip(
-        batch.paragraphs, pipeline.pipe(texts, batch_size=32), strict=True
-    ):
-        for number, sentence in enumerate(parsed.sents, 1):
-            written = text[sentence.start_char : sentence.end_char]
-            lines += [f"# sent_id = {name}:{place}.{number}", f"# text = {written}"]
-            lines += [*(_row(word, sentence.start - 1, text) for word in sentence), ""]
-    data = "\n".join([*lines, ""]).encode()
-    return Piece(
-        batch.file, batch.number, data, len(lines), CONLLU, dialect, progress=batch.progress
-    )
+    texts = (text for batch in group for _, text in batch.paragraphs)
+    parses = pipeline.pipe(texts if keeps_case else map(as_sentence, texts), batch_size=32)
+    for batch in group:
+        name, lines = "_".join(stem(batch.file).split()), list[str]()
+        for (place, text), parsed in zip(batch.paragraphs, parses, strict=False):
+            for number, sentence in enumerate(parsed.sents, 1):
+                written = text[sentence.start_char : sentence.end_char]
+                lines += [f"# sent_id = {name}:{place}.{number}", f"# text = {written}"]
+                lines += [*(_row(word, sentence.start - 1, text) for word in sentence), ""]
+        yield "\n".join([*lines, ""]).encode()
 
 
 def _row(word: Any, before: int, text: str) -> str:

@@ -26,6 +26,7 @@ from .graph.meanings import Meanings as Meanings
 from .graph.neighbours import Neighbours as Neighbours
 from .graph.similar_entries import SimilarEntries as SimilarEntries
 from .graph.walks import Graph as Graph
+from .harvests import Harvests as Harvests
 from .preparation import Preparation as Preparation
 from .resources.corpus_imports import CorpusImports as CorpusImports
 from .resources.space_imports import SpaceImports as SpaceImports

@@ -132,6 +132,8 @@ class Lexicon(Front):
     # Imports
     import_corpus = offered(lambda: part.CorpusImports.import_corpus)
     import_text = offered(lambda: part.CorpusImports.import_text)
+    harvest = offered(lambda: part.Harvests.harvest)
+    harvested = reading(lambda: part.Harvests.harvested)
     import_counts = offered(lambda: part.CorpusImports.import_counts)
     import_wordnet = offered(lambda: part.WordnetImports.import_wordnet)
     import_multiwordnet = offered(lambda: part.WordnetImports.import_multiwordnet)

@@ -39,6 +39,10 @@ class Score:
     idiomaticity_reasons: tuple[str, ...]
     more: Mapping[str, Any] = field(default_factory=dict)
     """The other measures, by name."""
+    words: int | None = None
+    """The size of the text that `frequency` is counted in. A harvest makes it larger."""
+    estimate: bool = False
+    """Whether its harvest took only a random share of the sentences that could hold it."""
 
     def __getattr__(self, name: str) -> Any:
         try:

@@ -7,6 +7,10 @@ from typing import Any
 OWN_SCHEME = "a scheme of its own"
 """The dialect of a learned file whose labels no table maps."""
 COUNTED = ("corpus", "counts")
+HARVEST = "harvest"
+"""Sentences that were parsed from an indexed text. They are a part of that text's corpus."""
+INDEXED = "indexed words"
+"""Among the sizes of a corpus that is a sample: the words of its text that were not parsed."""
 WORDNETS = ("wordnet", "multiwordnet")
 """Wordnets borrow relations from each other, so each of them serves every language."""
 SPACES = ("space", "vectors")

@@ -230,7 +230,7 @@ class LabelFiles:
             waiting[anchor_of(each.line)].append(each)
         digests = np.array([digest_of(anchor) for anchor in waiting], np.uint64)
         sentences = []
-        for shard in self._resources.of().corpora.shards_of(self._sources.all("corpus")):
+        for shard in self._resources.of().corpora.all_parsed(self._sources.all("corpus")):
             for number in np.flatnonzero(np.isin(shard.arrays["digest"], digests)).tolist():
                 if given := waiting.pop(shard.anchor(number), None):
                     idiomatic = [

@@ -27,7 +27,7 @@ from phraseo.lexicon.storage.sources import Sources
 from phraseo.lexicon.uses.concordance import Concordance
 from phraseo.lexicon.variants.families import Families
 from phraseo.model.entry import Entry, Example, Expression
-from phraseo.model.source import EVIDENCE
+from phraseo.model.source import EVIDENCE, HARVEST
 from phraseo.model.wordnet import ILI
 from phraseo.progress import announce, track
 from phraseo.schema.database import Database, batches
@@ -42,7 +42,9 @@ if TYPE_CHECKING:
 
 DEFAULT_BASE = "https://phraseo.example/lexicon/"
 ONTOLOGY = Path(__file__).parents[2] / "data" / "ontology" / "phraseo.ttl"
-_TRIPLES = Derived("sparql", (*EVIDENCE, "entries", "rdf"), entries=True, labels=True, version=2)
+_TRIPLES = Derived(
+    "sparql", (*EVIDENCE, HARVEST, "entries", "rdf"), entries=True, labels=True, version=2
+)
 
 
 @dataclass(frozen=True)

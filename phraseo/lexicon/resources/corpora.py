@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import lru_cache, partial
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache, partial
 from itertools import chain
 
 import numpy as np
@@ -17,19 +17,21 @@ from phraseo.corpus.shard import Shard, open_corpus
 from phraseo.corpus.templates import Template, Typed, template_of
 from phraseo.errors import NotFoundError, suggestion
 from phraseo.interface import command, option
+from phraseo.lexicon.resources.harvested import HarvestedText, Record
 from phraseo.lexicon.resources.word_table import WordTable
 from phraseo.lexicon.storage.cache import Cache, Derived, Stored
 from phraseo.lexicon.storage.sources import Sources
 from phraseo.model.entry import Entry
 from phraseo.model.patterns import RELATIONS
-from phraseo.model.source import COUNTED, OWN_SCHEME, Source
+from phraseo.model.source import COUNTED, HARVEST, INDEXED, OWN_SCHEME, Source
 
 COUNTS_FILE = "counts.arrays"
-KEPT_TEMPLATES = 1 << 15
+KEPT_TEMPLATES, KEPT_HARVESTS = 1 << 15, 64
 
 _SHARDS, _OWN_COUNTS = Derived("shards"), Derived("counts of")
 _COUNTS, _LEMMAS = Derived("counts", COUNTED), Derived("lemmas", COUNTED)
 _WORDS, _TEMPLATES = Derived("words", ("corpus",)), Derived("templates", ("corpus",))
+_TEXTS, _EXCERPTS = (Derived(name, ("corpus", HARVEST)) for name in ("texts", "excerpts"))
 
 
 def uncounted_scheme(subject: str) -> str:
@@ -46,6 +48,8 @@ class Corpora:
     _listed: Sequence[Source]
     _sources: Sources
     _cache: Cache
+    records: tuple[Record, ...] = ()
+    """The harvests of one expression. They add to `chosen_shards`, and never to `shards`."""
 
     def __post_init__(self) -> None:
         self.all = [source for source in self._listed if source.kind == "corpus"]
@@ -66,14 +70,62 @@ class Corpora:
 
         return [*chain.from_iterable(map(opened, sources))]
 
+    @property
+    def texts(self) -> list[HarvestedText]:
+        """The corpora that are samples of indexed texts."""
+        if not (sampled := [each for each in self.all if INDEXED in each.sizes]):
+            return []
+        harvests = [each for each in self._listed if each.kind == HARVEST]
+        return self._cache.value(
+            _TEXTS, lambda: [HarvestedText(each, harvests, self._sources) for each in sampled]
+        )
+
+    def of_entry(self, entry: Entry) -> "Corpora":
+        records = tuple(filter(None, (text.record(entry) for text in self.texts)))
+        return replace(self, records=records) if records != self.records else self
+
+    @property
+    def scale(self) -> float:
+        """How many times as much text `records` and the counted corpora stand for, as those do."""
+        counted = {source.id: source.sizes["words"] for source in self.with_lines}
+        added = sum(record.words for record in self.records if record.text in counted)
+        return 1 + added / (sum(counted.values()) or 1)
+
+    @property
+    def capped(self) -> bool:
+        return any(record.sentences < record.candidates for record in self.records)
+
+    def all_parsed(self, sources: Sequence[Source]) -> list[Shard]:
+        """The shards of some corpora, and all that has been harvested from their texts."""
+        harvested = (text.shards for text in self.texts if text.source in sources)
+        return [*self.shards_of(sources), *chain.from_iterable(harvested)]
+
+    @cached_property
+    def _excerpts(self) -> dict[int, list[Shard]]:
+        def make() -> dict[int, list[Shard]]:
+            texts = {text.source.id: text for text in self.texts}
+            return {each.text: texts[each.text].excerpts(each) for each in self.records}
+
+        slot = hash(self.records) % KEPT_HARVESTS
+        return self._cache.value(_EXCERPTS, make, slot, self.records) if self.records else {}
+
+    @property
+    def excerpts(self) -> list[Shard]:
+        """What has been harvested for the expression from the counted corpora's texts."""
+        return self._searched(self.with_lines)[len(self.shards) :]
+
+    def _searched(self, sources: Sequence[Source]) -> list[Shard]:
+        harvested = (self._excerpts.get(source.id, ()) for source in sources)
+        return [*self.shards_of(sources), *chain.from_iterable(harvested)]
+
     def chosen_shards(self, names: Sequence[str]) -> list[Shard]:
         """The shards that hold the named corpora and files.
 
         With no names, those that figures come from. If there are none, the examples stand in.
         """
         if not names:
-            return self.shards_of(self.with_lines or self.all)
-        shards = self.shards_of(self.all)
+            return self._searched(self.with_lines or self.all)
+        shards = self._searched(self.all)
         held = [{shard.corpus, *(each["file"] for each in shard.documents)} for shard in shards]
         known = sorted(set().union(*held))
         for name in names:
@@ -206,4 +258,7 @@ class Corpora:
 
     @property
     def totals(self) -> Totals:
-        return Totals(self.lemma_frequencies, self.shards)
+        return Totals(self._scaled_frequencies, self.shards, self.scale)
+
+    def _scaled_frequencies(self, lemmas: Iterable[str]) -> dict[str, int]:
+        return {name: round(n * self.scale) for name, n in self.lemma_frequencies(lemmas).items()}

@@ -21,13 +21,14 @@ from phraseo.lexicon.storage.folder import Folder
 from phraseo.lexicon.storage.sources import NewSource, SourceOptions, Sources, Staging
 from phraseo.model.language import language as language_file
 from phraseo.model.patterns import RELATIONS
-from phraseo.model.source import OWN_SCHEME, ImportReport, Source
-from phraseo.progress import progress
+from phraseo.model.source import INDEXED, OWN_SCHEME, ImportReport, Source
+from phraseo.progress import announce, progress
 
 if TYPE_CHECKING:
     from phraseo.corpus.chunks import Piece
     from phraseo.corpus.copies import KnownFiles
     from phraseo.importers.corpus import StoredCorpus
+    from phraseo.importers.indexed_text import SampledText
 
 CONLLU_SUFFIXES = (".conllu", ".cupt", ".conll", ".conllup", ".conllulex")
 VERTICAL_SUFFIXES = (".vert", ".vrt", ".vertical")
@@ -101,28 +102,44 @@ class CorpusImports:
         encoding: str | None = None,
         documents: PathLike | None = None,
         statistics: bool = True,
+        sample: int | None = None,
+        scheduler: str | None = None,
         **options: Unpack[SourceOptions],
     ) -> ImportReport:
-        """Parse plain text with a spaCy model, by default the language's, and import it."""
+        """Parse plain text with a spaCy model, by default the language's, and import it.
+
+        With `sample`, only about so many words are parsed. The rest is indexed for `harvest`.
+        """
         from phraseo.corpus import dialects
         from phraseo.importers.documents import read_documents
+        from phraseo.importers.indexed_text import SampledText
         from phraseo.importers.kinds import refuse_other_kind
-        from phraseo.importers.text import model_for, text_pieces
+        from phraseo.importers.text import model_for, slow_parse, text_pieces
 
+        if sample is not None and not (isinstance(sample, Integral) and 0 < sample < 10**18):
+            raise InputError(f"{option('sample')} is a number of words: a whole number above 0.")
         files, code = gather(paths, TEXT_SUFFIXES), self._folder.code(options.get("language"))
+        if not (sample or scheduler) and (warning := slow_parse(files)):
+            announce(warning)
         for file in files:
             refuse_other_kind(file)
         scheme, model = dialects.dialect(dialect) if dialect else None, model_for(code, model)
         settings = _settings(statistics, scheme, encoding) | {"model": model}
         table = read_documents(documents, paths, files)
-        new = self._sources.new(
-            "corpus", source_name(paths), "", options, **settings, **table.setting
+        settings |= {"sample": int(sample or 0), **table.setting}
+        new = self._sources.new("corpus", source_name(paths), "", options, **settings)
+
+        def read(unread: list[Path]) -> Iterator["Piece"]:
+            return table.on(text_pieces(unread, code, model, encoding, scheme, scheduler))
+
+        sampled = (
+            SampledText(sample, table, model, dialect, encoding, scheduler) if sample else None
         )
-        report = self.import_files(
-            new, files, lambda unread: table.on(text_pieces(unread, code, model, encoding, scheme))
-        )
+        report = self.import_files(new, files, read, scheduler=scheduler, sampled=sampled)
         report.notes += [] if report.unchanged else table.notes
         report.notes.append(f"Parsed with {model}.")
+        if INDEXED in report.read:
+            report.notes.append(f"To search the indexed words, use {command('harvest')}.")
         return report
 
     def import_files(
@@ -132,10 +149,12 @@ class CorpusImports:
         read: Callable[[list[Path]], Iterable["Piece"]],
         skip_bad: bool = False,
         scheduler: str | None = None,
+        sampled: "SampledText | None" = None,
     ) -> ImportReport:
         """Import as one corpus those of the files that no other corpus holds.
 
-        A file is known by its bytes, or else by its sentences once they are read.
+        A file is known by its bytes, or else by its sentences once they are read. If they are
+        `sampled`, that takes the place of `read`.
         """
         from phraseo.corpus.workers import map_shards
         from phraseo.importers.corpus import store_corpus
@@ -144,10 +163,14 @@ class CorpusImports:
             unread: list[Path], folder: Path, first: Callable[[Shard], None]
         ) -> "StoredCorpus":
             size = sum(file.stat().st_size for file in unread)
+            pieces = sampled.pieces(unread, folder) if sampled else read(unread)
             with progress(f"Importing {new.name}", size) as advance:
-                return store_corpus(
-                    read(unread), folder, new.language, advance, skip_bad, scheduler, first
+                stored = store_corpus(
+                    pieces, folder, new.language, advance, skip_bad, scheduler, first
                 )
+            if sampled:
+                stored.read.update(sampled.finish(folder, stored.read["words"]))
+            return stored
 
         given = dict(zip(map_shards(lambda file: checksum([file]), files), files, strict=True))
         corpora = self._sources.all("corpus", language=new.language)

@@ -1,6 +1,7 @@
 """The resources of one language at one moment."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
 
 from phraseo.lexicon.resources.corpora import Corpora
@@ -12,6 +13,7 @@ from phraseo.lexicon.resources.wordnets import Wordnets
 from phraseo.lexicon.storage.cache import Cache
 from phraseo.lexicon.storage.folder import Folder
 from phraseo.lexicon.storage.sources import Sources
+from phraseo.model.entry import Entry
 from phraseo.model.language import language as language_rules
 from phraseo.model.source import Source
 
@@ -31,6 +33,12 @@ class LanguageView:
         self.spaces = Spaces(code, own, sources, self.forms, self.cache)
         self.near_words = NearWords(code, self.corpora, self.wordnets, self.spaces, self.cache)
 
+    def of_entry(self, entry: Entry) -> "LanguageView":
+        """The view in which an expression's own lines are sought, with those harvested for it."""
+        view = copy(self)
+        view.corpora = self.corpora.of_entry(entry)
+        return view
+
 
 @dataclass(eq=False)
 class Resources:
@@ -40,7 +48,7 @@ class Resources:
 
     def of(self, language: str | None = None, *arriving: Source) -> LanguageView:
         """By default, the lexicon's own language. `arriving` sources are not published yet."""
-        code, listed = self._folder.code(language), [*self._sources.all(), *arriving]
+        code, listed = self._folder.code(language), [*self._sources.with_harvests(), *arriving]
         return LanguageView(code, listed, self._folder, self._sources, self._cache)
 
     @property

@@ -1,6 +1,5 @@
 """Association and fixedness as arrays: for plain pairs, and for longer expressions."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
@@ -10,17 +9,19 @@ import numpy as np
 from phraseo.arrays import Array
 from phraseo.corpus.counts import Counts
 from phraseo.corpus.frames import Frame, count_fillers, head_frame, word_frames
+from phraseo.corpus.matcher import pair_matches
 from phraseo.lexicon.resources.view import LanguageView
 from phraseo.lexicon.scores.table import Columns, ScoreTable
 from phraseo.lexicon.storage.cache import Derived, Stored
-from phraseo.lexicon.uses.summaries import Summary, rests_on_pair, summarise
+from phraseo.lexicon.uses.summaries import Summary, is_counted_pair, rests_on_pair, summarise
 from phraseo.measures import fixedness as measure
 from phraseo.measures.association import ASSOCIATION, Contingency, smoothed_pmi
 from phraseo.model.entry import Entry
 from phraseo.model.patterns import Pair, pattern_names
-from phraseo.model.shapes import is_pair, is_pronominal, shape_of
+from phraseo.model.shapes import is_pronominal, shape_of
 from phraseo.model.source import EVIDENCE
 
+ALPHA = 1.0
 NEAR_WORDS = 25
 """For each of a pair's two words, which makes about 50 variants."""
 ALIKE_COUNTS = 2
@@ -48,7 +49,7 @@ def of_uses(table: ScoreTable) -> Columns:
     measured, pairs = measure_expressions(view, table.entries, table.own, sources, k)
     cells, table.patterns, table.uses = measured.table, [*measured.patterns], measured.table.pair
     scores = {name: np.where(cells.pair > 0, of(cells), np.nan) for name, of in ASSOCIATION.items()}
-    bare = np.array([*map(is_pair, table.entries)])
+    bare = np.array([is_counted_pair(view, entry) for entry in table.entries])
     frequency = table.own.lines * 1.0 if corpora.with_lines else np.where(bare, pairs, np.nan)
     frequency[bare] *= not corpora.with_lines
     for relation, rows in table.by_relation(bare):
@@ -61,7 +62,9 @@ def of_uses(table: ScoreTable) -> Columns:
         "lexical_fixedness": measured.lexical,
         "syntactic_fixedness": measured.syntactic,
         "frequency": frequency,
-        "per_million": frequency * 1e6 / (words or np.nan),
+        "per_million": frequency * 1e6 / ((words or np.nan) * table.own.scale),
+        "words": np.round((words or np.nan) * table.own.scale),
+        "estimate": np.array([corpora.of_entry(entry).capped for entry in table.entries]),
     }
 
 
@@ -97,13 +100,20 @@ def measure_expressions(
     own, shapes = own or summarise(view, entries), list(map(shape_of, entries))
     values, seen = np.full((6, len(entries)), np.nan), np.empty(len(entries), object)
     seen.fill(np.zeros(0, int))
+    sampled = np.full(len(entries), np.nan)
     plain: dict[str, dict[int, Pair]] = {}
     for row, (entry, shape) in enumerate(zip(entries, shapes, strict=True)):
         if (shape.plain or shape.separable) and view.corpora.counted:
             plain.setdefault(shape.relation, {})[row] = shape.units(entry)
     for relation, units in plain.items():
         indexes = view.corpora.pairs[relation].find([*units.values()])
-        part = measure_pairs(view, relation, *indexes, sources, k)
+        sampled[[*units]] = view.corpora.pairs[relation].frequency(*indexes)
+        uses, scale = sampled[[*units]], own.scale[[*units]]
+        for place, row in enumerate(units):
+            if scale[place] > 1:
+                shards = view.corpora.of_entry(entries[row]).excerpts
+                uses[place] += sum(len(pair_matches(s, relation, [units[row]])) for s in shards)
+        part = measure_pairs(view, relation, *indexes, sources, k, (uses, scale))
         cells = (part.table.pair, part.table.head, part.table.dependent, part.table.total)
         values[:, [*units]] = np.broadcast_arrays(*cells, part.lexical, part.syntactic)
         for row, patterns in zip(units, part.patterns, strict=True):
@@ -116,7 +126,7 @@ def measure_expressions(
         partial |= lined & (own.lines >= measure.MIN_USES) & (counted < measure.MIN_USES)
         # A separable verb is counted as a pair where it is separated, and so are its near verbs.
         separable = np.array([shape.separable is not None for shape in shapes], bool)
-        values[1:3, separable], counted[separable] = 0, np.nan
+        values[1:3, separable], sampled[separable] = 0, np.nan
         apart, partial = apart & ~separable, partial & ~separable
         rows = np.flatnonzero(apart | partial)
         table, lexical = _in_frames(view, entries, own, rows, apart, sources, k)
@@ -130,8 +140,8 @@ def measure_expressions(
                 seen[row] = own.patterns[row]
             if len(rows):
                 values[5, rows] = _syntactic(np.stack([*seen[rows]]), view.corpora.pairs[relation])
-        counted = np.where(np.isnan(counted), own.unfiltered, counted)
-    return Measured(Contingency(*values[:4]), seen, *values[4:]), counted
+        sampled = np.where(np.isnan(sampled), own.unfiltered, sampled)
+    return Measured(Contingency(*values[:4]), seen, *values[4:]), sampled
 
 
 def measure_pairs(
@@ -141,14 +151,21 @@ def measure_pairs(
     dependents: Array,
     sources: tuple[str, ...] = (),
     k: int = 0,
+    harvested: tuple[Array, Array] | None = None,
 ) -> Measured:
+    """`harvested` has each pair's uses in a larger text, and how many times larger that is."""
     counts = view.corpora.pairs[relation]
     table, lexical = counts.contingency(heads, dependents), np.full(len(heads), np.nan)
-    if k and (enough := table.pair >= measure.MIN_USES).any():
-        own = heads[enough], dependents[enough]
-        both = own, view.near_words.pairs(relation, *own, sources, k)
+    uses, scale = harvested or (table.pair, np.ones(len(heads)))
+    margins = ((side - table.pair) * scale + uses for side in (table.head, table.dependent))
+    table = Contingency(uses, *margins, table.total * scale)
+    if k and (enough := uses >= measure.MIN_USES).any():
+        near = view.near_words.pairs(relation, heads[enough], dependents[enough], sources, k)
         lexical[enough] = measure.lexical_fixedness(
-            *(smoothed_pmi(counts.contingency(*pairs), measure.UNSEEN_USES) for pairs in both)
+            smoothed_pmi(table, measure.UNSEEN_USES)[enough],
+            smoothed_pmi(
+                counts.contingency(*near), measure.UNSEEN_USES / scale[enough, None] ** ALPHA
+            ),
         )
     seen = counts.patterns(heads, dependents, len(pattern_names(relation, view.rules)))
     return Measured(table, seen, lexical, _syntactic(seen, counts))
@@ -194,7 +211,11 @@ def _in_frames(
     near = _near_in_frames(view, frames, sources, k)
     totals |= view.corpora.lemma_frequencies(chain.from_iterable(near.values()))
 
-    def margins(row: int) -> tuple[int, int, int]:
+    def in_all(uses: int, row: int) -> float:
+        """A word's uses in all the text that a row's lines come from. Those lines are known."""
+        return float(max(uses - counts[row] + own.harvested[row], 0) * own.scale[row] + counts[row])
+
+    def margins(row: int) -> tuple[float, float, float]:
         """Outside the counted relations, the population is all words."""
         shape, total = shape_of(entries[row]), size
         if rest := rests.get(row):
@@ -206,12 +227,16 @@ def _in_frames(
             counted = pairs[shape.relation]
             heads = counted.heads.find_all([shape.units(entries[row])[0]])
             sides[0], total = int(counted.head_frequency(heads)[0]), counted.total
-        head, others = (max(side, counts[row]) if any(sides) else 0 for side in sides)
-        return head, others, max(total, head + others)
+        known = any(sides) or bool(own.harvested[row] and (rest or len(templates[row].words) == 2))
+        head, others = (in_all(side, row) if known else 0 for side in sides)
+        return head, others, max(total * own.scale[row], head + others)
 
     def lexical(row: int) -> float:
+        """From each variant's smoothed PMI with the frame, minus the expression's own."""
+        unseen = measure.UNSEEN_USES / own.scale[row] ** ALPHA
         differences = [
-            _pmi_difference(fillers[frame], totals, counts[row], frame.word.lemma, other)
+            np.log2((fillers[frame][other] + unseen) / totals[other])
+            - np.log2((counts[row] + measure.UNSEEN_USES) / in_all(totals[frame.word.lemma], row))
             for frame in varied.get(row, ())
             for other in near.get((frame.word.lemma, frame.word.upos), ())
             if totals[other]
@@ -266,14 +291,6 @@ def scale_of(
     usual = (sources, k) == (view.near_words.sources(), NEAR_WORDS)
     part = relation if usual else f"{relation}-other"
     return view.cache.arrays(_SCALE, make, part, (sources, k))[0]
-
-
-def _pmi_difference(
-    fillers: Counter[str], totals: dict[str, int], count: int, own: str, other: str
-) -> float:
-    """A variant's smoothed PMI with the frame, minus the expression's own."""
-    uses = (fillers[other] + measure.UNSEEN_USES) / (count + measure.UNSEEN_USES)
-    return float(np.log2(uses * max(totals[own], count) / totals[other]))
 
 
 def _syntactic(seen: Array, counts: Counts) -> Array:

@@ -142,7 +142,7 @@ def _rows(table: ScoreTable, typed: list[str]) -> Iterator[Score]:
     for row, (entry, shape) in enumerate(zip(table.entries, table.shapes, strict=True)):
         more = {name: column[row] for name, column in columns.items()}
         values = {name: more.pop(name) for name in _FIELDS.intersection(more)}
-        for name in ("frequency", "pair_frequency"):
+        for name in ("frequency", "pair_frequency", "words"):
             values[name] = None if values[name] is None else int(values[name])
         uses = None if isnan(table.uses[row]) else int(table.uses[row])
         reasons = _reasons(

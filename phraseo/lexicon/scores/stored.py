@@ -22,7 +22,7 @@ from phraseo.measures.constraints import borne_out
 from phraseo.model.dimensions import DIMENSIONS
 from phraseo.model.entry import Entry
 from phraseo.model.shapes import is_fixed
-from phraseo.model.source import COUNTED, EVIDENCE
+from phraseo.model.source import COUNTED, EVIDENCE, HARVEST
 from phraseo.progress import progress
 from phraseo.schema.annotations import annotations
 from phraseo.schema.database import Database, batches
@@ -30,7 +30,7 @@ from phraseo.schema.entries import components
 from phraseo.schema.entries import entries as entries_table
 from phraseo.schema.scores import SCORE_COLUMNS, observations, scores
 
-SCORES = Derived("scores", EVIDENCE, entries=True, labels=True)
+SCORES = Derived("scores", (*EVIDENCE, HARVEST), entries=True, labels=True)
 WRITTEN = 1000
 """So many entries are written in one transaction."""
 FEW = 50
@@ -61,19 +61,22 @@ class StoredScores:
         return json.dumps([weights, [each.version for each in MEASURES if each.lack is None]])
 
     def _update(self, before: Stamp, now: Stamp) -> None:
-        stale, gone = self._stale_scores(now.basis, before.last_label)
+        basis = self._cache.basis(SCORES._replace(sources=EVIDENCE), self.inputs())
+        stale, gone = self._stale_scores(basis, before.last_label)
+        if now.basis != before.basis:
+            stale = [*dict.fromkeys([*stale, *self._newly_harvested(basis)])]
         if len(stale) > QUICK and self._cache.hurried:
             raise NotReadyError("The scores are still being worked out.")
         with progress("Scoring entries", len(stale)) as advance:
             for ids in batches(stale, BATCH):
-                self._store_scores(list(self._store.entries(ids)), now.basis)
+                self._store_scores(list(self._store.entries(ids)), basis)
                 advance(len(ids))
         self._delete_scores(gone)
 
     def _stale_scores(self, inputs: str, last_label: int) -> tuple[list[str], list[str]]:
         """The entries to score, and those that are gone. An edit changes its rivals' counts."""
         joined = entries_table.outerjoin(scores, scores.c.entry_id == entries_table.c.id)
-        fresh = (scores.c.revision == entries_table.c.revision) & (scores.c.inputs == inputs)
+        fresh = (scores.c.revision == entries_table.c.revision) & scores.c.inputs.startswith(inputs)
         changed = (
             select(entries_table.c.id, scores.c.lemmas)
             .select_from(joined)
@@ -106,12 +109,25 @@ class StoredScores:
                 self._store.forms({*edited, *within, *connection.scalars(relabelled)})
             ), list(gone)
 
+    def _newly_harvested(self, basis: str) -> list[str]:
+        """A harvest changes the scores of its own entries alone."""
+        records = (r for each in self._sources.all(HARVEST) for r in each.details["records"])
+        named = {entry_id for _, _, entry_id, *_ in records}
+        held = dict(self._database.rows(select(scores.c.entry_id, scores.c.inputs)))
+        ids = [own for own, inputs in held.items() if own in named or inputs != basis]
+        return [e.id for e in self._store.entries(ids) if held[e.id] != self._marked(basis, e)]
+
+    def _marked(self, basis: str, entry: Entry) -> str:
+        records = self._resources.of(entry.language).corpora.of_entry(entry).records
+        return basis + "".join(f" {each.harvest}" for each in records)
+
     def _store_scores(self, entries: list[Entry], inputs: str) -> None:
+        harvests = self._sources.all(HARVEST)
         rows: list[tuple[Any, ...]] = [
             (
                 entry.id,
                 entry.revision,
-                inputs,
+                self._marked(inputs, entry) if harvests else inputs,
                 "\n".join(_lemmas(entry)),
                 score.frequency,
                 score.pair_frequency,

@@ -45,6 +45,7 @@ SIGNALS = {
 }
 """What a high and a low value of each signal say."""
 _RATES = (Variation.VARIED, Variation.RECURRING, Variation.APART)
+_AMONG = (Variation.USES, Variation.RUNNING, Variation.USES)
 
 
 @dataclass(frozen=True)
@@ -106,8 +107,8 @@ class Survey:
         variation, prior = seen.variation.astype(np.float64), self.arrays["patterns"]
         lines = variation[:, Variation.USES]
         rates = [
-            -shrunk_log_odds(variation[:, column], lines, usual)
-            for column, usual in zip(_RATES, self.arrays["rates"].tolist(), strict=True)
+            -shrunk_log_odds(variation[:, column], variation[:, among], usual)
+            for column, among, usual in zip(_RATES, _AMONG, self.arrays["rates"], strict=True)
         ]
         elsewhere = np.maximum(self.take("word_patterns", seen.words, 0) - seen.patterns, 0)
         own_form = syntactic_fixedness(seen.patterns, elsewhere + MIN_USES * shares(prior))

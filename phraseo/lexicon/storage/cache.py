@@ -151,7 +151,7 @@ class Cache:
 
         def stamps() -> tuple[Stamp, Stamp]:
             with database.reading():
-                now = Stamp(_digest(self._basis(derived), inputs), *self._edits(derived))
+                now = Stamp(self.basis(derived, inputs), *self._edits(derived))
                 return Stamp(*self._folder.setting(name, ())), now
 
         if eq(*stamps()):
@@ -162,6 +162,9 @@ class Cache:
                 update(before, now)
                 if not database.in_write:  # a change under way may go on
                     self._folder.set_setting(name, now)
+
+    def basis(self, derived: Derived, inputs: Hashable) -> str:
+        return _digest(self._basis(derived), inputs)
 
     def release(self) -> None:
         """Forget what is in memory. Windows cannot delete a file while it is mapped."""
@@ -186,7 +189,8 @@ class Cache:
         return self._locks.setdefault(name, threading.RLock())
 
     def _basis(self, derived: Derived) -> Hashable:
-        listed = self._sources.all() if self._listed is None and derived.sources else self._listed
+        unlisted = self._listed is None and derived.sources
+        listed = self._sources.with_harvests() if unlisted else self._listed
         return derived.version, *(
             (source.id, source.checksum)
             for source in listed or ()

@@ -62,8 +62,10 @@ class Maintenance:
 
     def source_damage(self) -> Iterator[Damage]:
         for source in track(self._sources.all(), "Checking sources"):
-            folder, sealed = self._sources.folder_of(source.id), source.details.get("sealed", {})
-            faults = [*alterations(self._database, source.id, folder, sealed)]
+            faults = []
+            for part in (source, *self._sources.harvests_of(source)):
+                folder, sealed = self._sources.folder_of(part.id), part.details.get("sealed", {})
+                faults += alterations(self._database, part.id, folder, sealed)
             if source.kind == "corpus" and not faults:
                 try:
                     faults += self._corpus_faults(source)
@@ -71,7 +73,8 @@ class Maintenance:
                     faults.append(str(error).partition(". ")[0])
             if faults and source in self._sources.all():  # else it was removed while it was read
                 remedy = (
-                    f"Copy sources/{source.id} from a backup, or remove '{source.name}' with "
+                    f"Copy sources/{source.id}{' and the damaged file' * (part != source)} "
+                    f"from a backup, or remove '{source.name}' with "
                     f"{command('remove --source')} and import it again. Your own work is kept."
                 )
                 yield from (Damage(f"source '{source.name}'", fault, remedy) for fault in faults)

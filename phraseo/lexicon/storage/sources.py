@@ -15,7 +15,7 @@ from phraseo.interface import command, option
 from phraseo.lexicon.storage.changes import now
 from phraseo.lexicon.storage.checksums import Checksums, imported_tables
 from phraseo.lexicon.storage.folder import Folder
-from phraseo.model.source import ImportReport, Source
+from phraseo.model.source import HARVEST, ImportReport, Source
 from phraseo.model.statements import Statement
 from phraseo.schema.database import Database
 from phraseo.schema.sources import sources
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 RESUMABLE_SHARDS = 2
 """An interrupted import is kept for another try once it has finished this many shards."""
+_FINISHED = (".shard", ".text", ".parsed")
 
 
 class SourceListener(NamedTuple):
@@ -117,14 +118,20 @@ class Sources:
 
     def all(self, *kinds: str, language: str | None = None) -> list[Source]:
         """The imports of these kinds (all, if none is named), oldest first."""
-        found = self._database.once(
-            "sources", lambda: [Source(*row) for row in self._database.rows(_PUBLISHED)]
-        )
         return [
             source
-            for source in found
-            if (not kinds or source.kind in kinds) and language in (None, source.language)
+            for source in self.with_harvests()
+            if (source.kind in kinds if kinds else source.kind != HARVEST)
+            and language in (None, source.language)
         ]
+
+    def with_harvests(self) -> list[Source]:
+        return self._database.once(
+            "sources", lambda: [Source(*row) for row in self._database.rows(_PUBLISHED)]
+        )
+
+    def harvests_of(self, source: Source) -> list[Source]:
+        return [each for each in self.all(HARVEST) if each.details["text"] == source.id]
 
     def named(self, name: str) -> Source:
         """The import with this name."""
@@ -145,7 +152,8 @@ class Sources:
         """`tidy` deletes it later."""
         if source not in self.all():
             raise ConflictError(f"'{source.name}' was removed or replaced just now. Try again.")
-        self._database.execute(update(sources).filter_by(id=source.id).values(published=False))
+        for each in (source, *self.harvests_of(source)):
+            self._database.execute(update(sources).filter_by(id=each.id).values(published=False))
 
     def folder_of(self, source_id: int) -> Path:
         return self._folder.home / "sources" / str(source_id)
@@ -197,7 +205,11 @@ class Sources:
             if displaced:
                 self._listener.replacing(staging, displaced)
             checksums = Checksums(self._database, source_id, folder)
-            self._listener.changing(staging, displaced, None if new.dry_run else publish)
+            if new.kind == HARVEST:  # no entry changes, and the history has nothing to say
+                with self._database.writing():
+                    publish()
+            else:
+                self._listener.changing(staging, displaced, None if new.dry_run else publish)
             if new.dry_run:
                 shutil.rmtree(folder)
         except ConflictError:
@@ -248,7 +260,8 @@ class Sources:
         return {
             row.id: row.name
             for row in rows
-            if len([*self.folder_of(row.id).glob("*.shard")]) >= RESUMABLE_SHARDS
+            if sum(file.suffix in _FINISHED for file in self.folder_of(row.id).glob("*"))
+            >= RESUMABLE_SHARDS
             and not any(
                 row.checksum == source.checksum or (row.name == source.name and row.id < source.id)
                 for source in published

@@ -48,7 +48,7 @@ class LabelAnchors:
         if not (given := self._labels.standing(None, code)):
             return
         try:
-            old = _Version(self._resources.of(code).corpora.shards_of(going))
+            old = _Version(self._resources.of(code).corpora.all_parsed(going))
         except PhraseoError:  # a damaged corpus can still be replaced
             return
         new = _Version(open_corpus(staging.folder, "", staging.details["shards"]))
@@ -80,7 +80,7 @@ class LabelAnchors:
 
     def _shards(self, code: str, apart_from: Sequence[Source] = ()) -> list[Shard]:
         corpora = self._resources.of(code).corpora
-        return corpora.shards_of(source for source in corpora.all if source not in apart_from)
+        return corpora.all_parsed([source for source in corpora.all if source not in apart_from])
 
 
 def _held(shards: Sequence[Shard], lines: Iterable[str]) -> dict[str, int]:

@@ -28,12 +28,12 @@ from phraseo.lexicon.uses.matching import Found, Matching, label_named, labels_o
 from phraseo.model.annotation import LINE_ID, QUEUE_ORDERS, Judgement, Turn, anchor_of, same_use
 from phraseo.model.entry import Entry, Expression
 from phraseo.model.lines import Match
-from phraseo.model.source import EVIDENCE
+from phraseo.model.source import EVIDENCE, HARVEST
 from phraseo.model.validation import line as one_line
 from phraseo.schema.annotations import annotations
 
 MAX_NOTE = 10_000
-_QUEUE = Derived("queue", (*EVIDENCE, "classifier"))
+_QUEUE = Derived("queue", (*EVIDENCE, HARVEST, "classifier"))
 
 
 @dataclass(eq=False)

@@ -184,12 +184,13 @@ def line_of(shard: Shard, words: list[int], context: int, **fields: Any) -> Matc
     text, spans = written(shard, start, stop, with_particles(shard, words))
     first, last, document = spans[0][0], spans[-1][1], shard.document(sentence)
 
-    def around(others: range) -> str:
-        inside = (at for at in others if 0 <= at < len(shard.starts) - 1)
+    def around(others: range) -> list[str]:
+        inside = (at for at in others if at in shard.stretch(sentence))
         same = (at for at in inside if shard.document(at) is document)
-        return " ".join(written(shard, *shard.starts[at : at + 2].tolist())[0] for at in same)
+        return [written(shard, *shard.starts[at : at + 2].tolist())[0] for at in same]
 
     context = min(context, MAX_CONTEXT)
+    before, after = shard.beyond(sentence, context) if context > 0 else ([], [])
     return Match(
         sentence_id=shard.sentence_id(sentence),
         text=text,
@@ -201,8 +202,8 @@ def line_of(shard: Shard, words: list[int], context: int, **fields: Any) -> Matc
         document=document.get("id", ""),
         line=line_id(shard, sentence, words),
         spans=tuple(spans),
-        before=around(range(sentence - context, sentence)),
-        after=around(range(sentence + 1, sentence + 1 + context)),
+        before=" ".join([*before, *around(range(sentence - context, sentence))][-context:]),
+        after=" ".join([*around(range(sentence + 1, sentence + 1 + context)), *after][:context]),
         **fields,
     )
 

@@ -79,6 +79,7 @@ class Matching:
             )
         loose = level is not None and level > Level.TREE
         view, shape = self._resources.of(entry.language), shape_of(entry)
+        view = view if selection.pair else view.of_entry(entry)
         shards = view.corpora.chosen_shards(selection.corpus)
         if shape.plain and (selection.pair or (is_pair(entry) and not loose)):
             pair = shape.units(entry)
@@ -113,14 +114,24 @@ class Matching:
     def counting(
         self, view: LanguageView, entries: Sequence[Entry]
     ) -> Iterator[tuple[Matches, Array]]:
-        """Each shard's matches, and which of them count. Bare pairs have none."""
-        if not view.corpora.with_lines or all(map(is_pair, entries)):
+        """Each shard's matches, and which of them count. Bare pairs have none, unless harvested.
+
+        A harvested expression has a corpus of its own, so its lines are sought apart.
+        """
+        if not view.corpora.with_lines:
+            return
+        apart = [at for at, entry in enumerate(entries) if view.corpora.of_entry(entry).records]
+        for index in apart:
+            for part in self.found(entries[index]).parts:
+                yield replace(part, template=np.full(len(part), index)), np.ones(len(part), bool)
+        if all(map(is_pair, entries)):
             return
         batch = self._batch_of(view, entries)
         labels = self._labels.of_lines(entry.id for entry in entries)
         labelled = [index for index, entry in enumerate(entries) if entry.id in labels]
         for matches in view.corpora.matched(batch):
             kept = ~displaced(matches, batch) & (matches.template < len(entries))
+            kept &= ~np.isin(matches.template, apart) if apart else True
             for index in labelled:
                 rows = np.arange(*matches.template.searchsorted([index, index + 1]))
                 given = labels_of(matches[rows], labels[entries[index].id])
@@ -129,7 +140,7 @@ class Matching:
 
     def attested(self, entry: Entry) -> Attested | None:
         """The tree that the corpus mostly gives to its words, apart from its own."""
-        view = self._resources.of(entry.language)
+        view = self._resources.of(entry.language).of_entry(entry)
         batch = self._own_batch(view, entry)
         return attested_trees([entry], batch, view.corpora.candidates(batch)).get(0)
 
@@ -138,6 +149,7 @@ class Matching:
         entries = [each for each in entries if not (is_worded(each) or is_pair(each))]
         if not (entries and view.corpora.with_lines):
             return []
+        view = view if entries[1:] else view.of_entry(entries[0])
         batch = self._batch_of(view, entries)
         return [
             Disagreement(
@@ -150,7 +162,7 @@ class Matching:
 
     def other_wordings(self, entry: Entry) -> int:
         """How many lines have its tree, and are left out because they are not worded as typed."""
-        view = self._resources.of(entry.language)
+        view = self._resources.of(entry.language).of_entry(entry)
         found = (each.matches for each in view.corpora.candidates(self._own_batch(view, entry)))
         return sum(int(((m.template == 0) & m.sound & ~m.like).sum()) for m in found)
 
@@ -159,8 +171,9 @@ class Matching:
 
     def _own_batch(self, view: LanguageView, entry: Entry) -> Batch:
         """It is kept with its candidates, since one screen asks for them several times."""
-        slot = hash(entry.form) % KEPT_BATCHES
-        return view.cache.value(_BATCH, lambda: self._batch(view, [entry]), slot, entry)
+        records = view.corpora.records
+        slot = (hash(entry.form) + len(records)) % KEPT_BATCHES
+        return view.cache.value(_BATCH, lambda: self._batch(view, [entry]), slot, (entry, records))
 
     def _loose_batch(self, view: LanguageView, entry: Entry) -> Batch:
         settled = view.corpora.settle(self._own_batch(view, entry))

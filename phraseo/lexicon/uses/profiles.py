@@ -51,7 +51,7 @@ class Profiles:
         """How the lines that `find` gives vary: by dimension, by slot, and over the corpus."""
         entry, selection = self._lookup.resolve(expression, language), selection or Selection()
         found = self._concordance.selected(entry, selection)
-        corpora = self._resources.of(entry.language).corpora
+        corpora = self._resources.of(entry.language).of_entry(entry).corpora
         facets, parts, shape = found.facets, found.parts, found.facets.shape
         relation = shape.relation if not shape.borrowed else None
         if not parts:
@@ -69,7 +69,9 @@ class Profiles:
             for facet in (*facets.slots(), Facet("gap"))
         }
         shards = corpora.chosen_shards(selection.corpus)
-        counts, sizes, files = variability.by_document(shards, parts, selection.corpus)
+        texts = {text.source.name: text.index for text in corpora.texts if text.record(entry)}
+        texts = {} if selection.pair else texts
+        counts, sizes, files = variability.by_document(shards, parts, selection.corpus, texts)
         by_file = np.bincount(files, counts), np.bincount(files, sizes)
         return Profile(
             expression=entry.form,

@@ -31,6 +31,10 @@ class Summary:
     variation: Array
     literal: Array
     """As `LiteralModel.tally` gives it."""
+    harvested: Array
+    """Its lines that the counted corpora lack."""
+    scale: Array
+    """How many times as much text its lines come from, as those corpora have."""
 
 
 def summarise(
@@ -39,33 +43,42 @@ def summarise(
     found: Iterable[tuple[Matches, Array]] | None = None,
 ) -> Summary:
     """`found` has each shard's matches, and which of them count. By default, all do."""
+    own = [view.corpora.of_entry(each) if found else view.corpora for each in entries]
     if found is None:
         found = ((each, np.ones(len(each), bool)) for each in view.corpora.matches(entries))
     size, relations = len(entries), np.array([shape_of(entry).relation for entry in entries])
     sizes = {name: len(patterns.pattern_names(name, view.rules)) for name in {*relations}}
     seen = np.zeros((size, max(sizes.values(), default=0)), np.int64)
     (lines, unfiltered, like), variation = np.zeros((3, size), int), np.zeros((size, COLUMNS), int)
-    literal = np.zeros((size, 2))
+    literal, harvested = np.zeros((size, 2)), np.zeros(size, int)
     places = {shard: place for shard, *place in placed(view.corpora.shards)}
     for every, kept in found:
         unfiltered += np.bincount(every.template, minlength=size)[:size]
         matches = every[kept]
         lines += np.bincount(matches.template, minlength=size)
         like += np.bincount(matches.template[matches.like], minlength=size)
-        variation += tally(matches, size, *places[matches.shard])
+        variation += tally(matches, size, *places.get(matches.shard, ()))
+        if matches.shard not in places:
+            harvested += np.bincount(matches.template, minlength=size)
         literal += literal_model().tally(matches, size)
         for relation in sizes:
             own = matches if len(sizes) == 1 else matches[(relations == relation)[matches.template]]
             if len(own):
                 np.add.at(seen, (own.template, patterns_of(relation, own.uses)), 1)
     rows = [row[: sizes[name]] for row, name in zip(seen, relations, strict=True)]
-    return Summary(lines, unfiltered, like, rows, variation, literal)
+    unfiltered -= lines * np.array([bool(each.records) for each in own], bool)  # they came twice
+    scale = np.array([each.scale if each.records else 1.0 for each in own])
+    return Summary(lines, unfiltered, like, rows, variation, literal, harvested, scale)
 
 
 def rests_on_pair(view: LanguageView, entry: Entry) -> bool:
     """Whether its figures are those of a counted pair, because imported counts have no lines."""
     tables = len(view.corpora.counted) > len(view.corpora.with_lines)
-    return is_pair(entry) or (tables and shape_of(entry).plain)
+    return is_counted_pair(view, entry) or (tables and shape_of(entry).plain)
+
+
+def is_counted_pair(view: LanguageView, entry: Entry) -> bool:
+    return is_pair(entry) and not view.corpora.of_entry(entry).records
 
 
 def usual_forms(view: LanguageView, entry: Entry, parts: Sequence[Matches]) -> list[CanonicalForm]:

@@ -1,6 +1,6 @@
 """simplemma's table from form to lemma. It is slow to load, so it is asked last."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from functools import cache
 
@@ -26,6 +26,16 @@ def paradigms(code: str) -> Counter[str]:
 
     name = dictionary_name(code)
     return Counter(DEFAULT_DICTIONARY_FACTORY.get_dictionary(name).values() if name else ())
+
+
+def listed_forms(code: str) -> Callable[[str], list[str]]:
+    """The table's forms of a lemma, whatever their letter case."""
+    from simplemma.strategies.dictionaries.dictionary_factory import DEFAULT_DICTIONARY_FACTORY
+
+    name, forms = dictionary_name(code), defaultdict[str, list[str]](list)
+    for form, lemma in DEFAULT_DICTIONARY_FACTORY.get_dictionary(name).items() if name else ():
+        forms[lemma].append(form)
+    return lambda lemma: [f.lower() for each in (lemma, lemma.title()) for f in forms.get(each, ())]
 
 
 def dictionary_name(code: str) -> str | None:

@@ -1,0 +1,93 @@
+"""What harvests have parsed of indexed texts, and which of it belongs to each expression.
+
+Each harvest is a source with one shard, and a record for each expression that it completed. A
+record names the sentences that were chosen for it, which earlier harvests may have parsed. They
+are all the sentences that could hold it, or a random share of them. So its lines are those of a
+larger corpus, whose size is known, while they say nothing of any other expression.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+
+from phraseo.arrays import Array, load_arrays, locate
+from phraseo.corpus.excerpts import Excerpts
+from phraseo.corpus.shard import Shard, open_corpus
+from phraseo.corpus.text_index import TextIndex
+from phraseo.lexicon.storage.sources import Sources
+from phraseo.model.entry import Entry
+from phraseo.model.forms import identity
+from phraseo.model.shapes import fixed_words
+from phraseo.model.source import Source
+
+HARVEST_FILE = "harvest.arrays"
+
+
+@dataclass(frozen=True)
+class Record:
+    harvest: int
+    number: int
+    """The id of its source, and its place there."""
+    text: int
+    lemmas: str
+    identity: str
+    entry_id: str
+    sentences: int
+    candidates: int
+    """How many sentences were chosen, and how many could hold the expression."""
+    words: int
+    """How many words of the text the chosen ones stand for."""
+
+
+def lemmas_of(entry: Entry) -> str:
+    """A record holds for an entry as long as these stay the same."""
+    parts = map(entry.components.__getitem__, fixed_words(entry))
+    return " ".join(sorted("/".join(sorted({part.lemma, *part.alternatives})) for part in parts))
+
+
+class HarvestedText:
+    def __init__(self, text: Source, harvests: Sequence[Source], sources: Sources) -> None:
+        self.source, self._folder_of = text, sources.folder_of
+        self._harvests = [each for each in harvests if each.details["text"] == text.id]
+        self.records: dict[str, list[Record]] = {}
+        for harvest in self._harvests:
+            for number, said in enumerate(harvest.details["records"]):
+                record = Record(harvest.id, number, text.id, *said)
+                self.records.setdefault(record.lemmas, []).append(record)
+
+    @cached_property
+    def index(self) -> TextIndex:
+        return TextIndex(self._folder_of(self.source.id))
+
+    def record(self, entry: Entry) -> Record | None:
+        """The latest harvest of this entry, or of an expression that was typed as it is."""
+        same = self.records.get(lemmas_of(entry), ()) if self.records else ()
+        own = [r for r in same if r.identity == identity(entry) or r.entry_id == (entry.id or None)]
+        return own[-1] if own else None
+
+    @cached_property
+    def shards(self) -> list[Shard]:
+        """All that has been parsed."""
+        return [
+            shard
+            for each in self._harvests
+            for shard in open_corpus(
+                self._folder_of(each.id), self.source.name, each.details["shards"]
+            )
+        ]
+
+    @cached_property
+    def parsed(self) -> tuple[Array, Array]:
+        """The numbers of those sentences in the text, sorted, and the shard that has each."""
+        held = [shard.arrays["indexed"] for shard in self.shards]
+        numbers = np.concatenate([np.zeros(0, int), *held])
+        order = np.argsort(numbers)
+        return numbers[order], np.arange(len(held)).repeat([*map(len, held)])[order]
+
+    def excerpts(self, record: Record) -> list[Shard]:
+        arrays = load_arrays(self._folder_of(record.harvest) / HARVEST_FILE)[0]
+        chosen, (numbers, holders) = arrays[str(record.number)], self.parsed
+        of = partial(Excerpts, index=self.index, chosen=chosen)
+        return [of(self.shards[at]) for at in np.unique(holders[locate(numbers, chosen)]).tolist()]
