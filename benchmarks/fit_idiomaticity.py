@@ -5,7 +5,7 @@ Run: python benchmarks/fit_idiomaticity.py DATA LEXICON
 LEXICON holds corpus-en and WordNet. There are two kinds of example. Pairs that MAGPIE's train
 split, Wiktionary or the list of phrasal verbs names stand against unlisted pairs of like
 frequency. The model-labelled pairs in idiomaticity_training.tsv stand against its literal ones.
-Phrases learn from literal_training.tsv, by the share of their lines that are uses.
+Phrases learn from literal/en.tsv, by the share of their lines that are uses.
 The pairs of en-verb-noun.tsv and idiomaticity_test.tsv are left out of both, to test the result.
 """
 
@@ -81,7 +81,7 @@ def matched(positive, negative, frequencies):
 
 def phrases(lexicon):
     used = defaultdict(list)
-    for row in read_rows(HERE / "literal_training.tsv"):
+    for row in read_rows(HERE / "literal" / "en.tsv"):
         used[row["expression"]].append(row["label"] == "use")
     entries = [each for each in map(lexicon.entry, used) if shape_of(each).borrowed]
     table = lexicon._parts[Scorer]._table(entries, ScoreSettings())

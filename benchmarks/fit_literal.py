@@ -1,14 +1,14 @@
 """Fit the built-in judge of literal lines, and write phraseo/data/literal.arrays.
 
-    python benchmarks/fit_literal.py DATA LEXICON WORK
+    python benchmarks/fit_literal.py DATA WORK LEXICON...
 
-LEXICON is the English lexicon. It needs the `encoder` extra and spaCy's en_core_web_lg. WORK keeps
-the finished steps.
+The lexicons are the English one, then those of the Italian, German and French novels.
+It needs the `encoder` extra and spaCy's en_core_web_lg. WORK keeps the finished steps.
 
 The network and the rule, which judge one line, learn from MAGPIE's train split. One idiom in five
 is kept out, to choose the settings on. The weights that take the whole entry into account learn
-from literal_training.tsv: random lines of random entries in corpus-en, model-labelled as a `use` of
-one of the entry's senses or as something `other`. No test split is read.
+from the files in literal/: random lines of random or well-known entries, model-labelled as a `use`
+of the entry or as something `other`. No test split is read.
 """
 
 import argparse
@@ -16,6 +16,7 @@ import pickle
 import re
 from collections import Counter, defaultdict
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -30,7 +31,7 @@ from phraseo.arrays import Strings, save_arrays
 from phraseo.files import read_lines
 from phraseo.lexicon.resources.view import Resources
 from phraseo.lexicon.uses.doubt import signals
-from phraseo.lexicon.uses.matching import Matching, line_id
+from phraseo.lexicon.uses.matching import Matching, labels_of
 from phraseo.usage.entry_cues import EntryCues
 from phraseo.usage.line_cues import line_cues
 from phraseo.usage.literal_lines import LiteralModel
@@ -147,12 +148,23 @@ def report(name, forms, literal, odds):
     print(f"{name}: AUC {overall:.3f}, within idioms {within:.3f}, best three {best:.3f}")
 
 
-def entry_weights(lexicon, arrays):
-    """One set on top of the network, one on top of the rule, and one for running text."""
-    labels = defaultdict(dict)
-    for row in [*read_lines(Path(__file__).with_name("literal_training.tsv"))][1:]:
+def labelled(lexicon):
+    """For each labelled entry: its lines, those with a label, and which of those are no use."""
+    labels, code = defaultdict(dict), lexicon._parts[Resources].of().code
+    for row in [*read_lines(Path(__file__).with_name("literal") / f"{code}.tsv")][1:]:
         form, line, label = row.rstrip("\n").split("\t")
         labels[form][line] = label != "use"
+    for form, given in labels.items():
+        found = lexicon._parts[Matching].found(lexicon.resolve(form))
+        said = [labels_of(part, given) for part in found.parts]
+        known = [np.array([label is not None for label in own]) for own in said]
+        if parts := [m[kept] for m, kept in zip(found.parts, known, strict=True) if kept.any()]:
+            yield found, parts, [label for own in said for label in own if label is not None]
+
+
+def entry_weights(lexicons, arrays):
+    """One set on top of the network, one on top of the rule, and one for running text."""
+    lexicon = lexicons[0]
     arrays = arrays | {"usual": np.float32(0)}
     shards = lexicon._parts[Resources].of().corpora.shards
     spots = [(shard, np.arange(0, shard.size, 1000)) for shard in shards]
@@ -163,26 +175,21 @@ def entry_weights(lexicon, arrays):
     counts = np.array([*map(totals.of_lemmas(words).get, words), UNLISTED_USES])
     arrays["rates"] = np.log(np.maximum(counts, UNLISTED_USES) / totals.words).astype(np.float16)
     models = {"entry": LiteralModel(arrays, "en"), "entry.rule": LiteralModel(arrays, "")}
-    rows, targets, groups = defaultdict(list), [], []
-    for form, given in labels.items():
-        found = lexicon._parts[Matching].found(lexicon.resolve(form))
-        parts = []
-        for m in found.parts:
-            places = zip(m.shard.sentences(m.head), m.words.tolist(), strict=True)
-            lines = [line_id(m.shard, sentence, words) for sentence, words in places]
-            if own := [at for at, line in enumerate(lines) if line in given]:
-                parts.append(m[np.array(own)])
-                targets += [given[lines[at]] for at in own]
-                groups += [form] * len(own)
-        for name, model in models.items() if parts else ():
-            labelled = replace(found, parts=parts)
-            rows[name] += [*signals(labelled, found.thinned(), len(found), model)]
-        for part in parts:
+    rows, labels = defaultdict(list), defaultdict(list)
+    for found, parts, other in chain.from_iterable(map(labelled, lexicons)):
+        own, whole = replace(found, parts=parts), (found.thinned(), len(found))
+        designs = {"entry.rule": signals(own, *whole, models["entry.rule"])}
+        if found.entry.language == "en":
             cues = EntryCues([found.entry], [found.facets.template])
-            rows["text"] += [*cues.signals(part, models["entry"])]
+            designs["text"] = np.vstack([cues.signals(part, models["entry"]) for part in parts])
+            designs["entry"] = signals(own, *whole, models["entry"])
+        for name, design in designs.items():
+            rows[name] += [*design]
+            labels[name] += [(label, found.entry.form) for label in other]
     weights = {name: arrays[name] for name in ("usual", "rates")}
     for name, design in rows.items():
-        fit = LogisticRegression(C=0.5, max_iter=2000)
+        targets, groups = zip(*labels[name], strict=True)
+        fit = LogisticRegression(C=0.3, max_iter=2000)
         odds = cross_val_predict(
             fit, design, targets, groups=groups, cv=GroupKFold(10), method="decision_function"
         )
@@ -196,12 +203,12 @@ def entry_weights(lexicon, arrays):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("lexicon", type=Lexicon)
     parser.add_argument("work", type=Path)
+    parser.add_argument("lexicons", type=Lexicon, nargs="+")
     given = parser.parse_args()
     given.work.mkdir(exist_ok=True)
     arrays = kept(
-        given.work / "vectors", lambda: word_vectors(given.lexicon._parts[Resources].of())
+        given.work / "vectors", lambda: word_vectors(given.lexicons[0]._parts[Resources].of())
     )
     model = LiteralModel(arrays, "en")
     forms, literal, form, rows = labelled_lines(given.data, given.work, model)
@@ -216,7 +223,7 @@ def main():
     rule = LogisticRegression(max_iter=500).fit(form[~dev], literal[~dev], evened(forms[~dev]))
     report("rule", forms[dev], literal[dev], rule.decision_function(form[dev]))
     arrays["rule"] = np.append(rule.coef_[0], rule.intercept_).astype(np.float32)
-    arrays |= entry_weights(given.lexicon, arrays)
+    arrays |= entry_weights(given.lexicons, arrays)
     about = {
         "language": "en",
         "credit": "Fitted on MAGPIE (Haagsma, Bos and Nissim 2020, CC BY 4.0).",

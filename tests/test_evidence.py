@@ -45,6 +45,32 @@ def test_a_definition_of_an_order_leaves_out_statements(lexicon, tmp_path):
     assert ids(lexicon.find("get lost")) == ["s1"]
 
 
+def test_a_word_in_its_own_clause_or_phrase_is_no_part_of_the_entry(lexicon, tmp_path):
+    making = "We//PRON/2/nsubj make//VERB/0/root "
+    looking = "We//PRON/2/nsubj look//VERB/0/root {} other//ADJ/5/amod way//NOUN/2/obl"
+    sentences = [
+        making + "do//VERB/2/xcomp",
+        making + "money//NOUN/2/obj by//SCONJ/5/mark doing/do/VERB/2/advcl",
+        looking.format(THE.format(5)),
+        looking.format("for//ADP/5/case"),
+    ]
+    lexicon.import_corpus(write(tmp_path, sentences))
+    assert ids(lexicon.find(lexicon.add("make do"))) == ["s1"]
+    assert ids(lexicon.find(lexicon.add("look the other way"))) == ["s3"]
+
+
+def test_a_screen_names_the_entry_that_has_its_other_lines(lexicon, cli, tmp_path):
+    taking = "We//PRON/2/nsubj take//VERB/0/root hold//NOUN/2/obj"
+    longer = f"{taking} of//ADP/5/case it//PRON/3/nmod"
+    lexicon.import_corpus(write(tmp_path, [taking, *[longer] * 3]))
+    for form in ("take hold", "take hold of"):
+        lexicon.add(form)
+    article = lexicon.show("take hold")
+    assert (article.score.frequency, article.taken_by) == (1, {"take hold of": 3})
+    assert "3 under “take hold of”" in " ".join(cli("show", "take hold").out.split())
+    assert not lexicon.show("take hold of").taken_by
+
+
 def test_a_typed_negation_is_required(make_lexicon, tmp_path):
     lexicon = make_lexicon("it")
     plain = "Questo//PRON/2/nsubj soddisfa/soddisfare/VERB/0/root"

@@ -184,6 +184,10 @@ def test_a_sense_sets_a_wording_apart_and_no_line_is_called_literal(make_lexicon
     assert (article.score.frequency, article.other_wordings, article.literal) == (5, 6, None)
     assert "includes any literal uses" in article.uses
 
+    lexicon.import_corpus(write(tmp_path, sentences[-1:] * 40, "more", "m"))
+    lexicon.remove("tirare un filo")
+    assert lexicon.count(lexicon.add("tirare un filo")) == 5
+
 
 def test_a_preposition_that_opens_the_clause_is_not_the_slots(make_lexicon, tmp_path):
     lexicon = make_lexicon("fr")

@@ -93,13 +93,13 @@ def _sections(article: "Article", whole: bool) -> dict[str, list["str | Text"]]:
     if article.near_misses:
         stated.append(f"Uses that break them: {article.near_misses:,}. See 'find --near-misses'.")
     worded = (
-        f"Only this wording is counted. Lines with its words in another: "
+        f"Only this wording is counted. Lines with its words in other wordings: "
         f"{article.other_wordings:,}. See 'find --level tree'."
     )
     tree = f"{article.doubt_on_tree} If they are the expression, use 'edit --tree corpus'."
     offered = f"by {', '.join(entry.offers)}: use 'edit --offer accept' or 'edit --offer decline'"
     sections: dict[str, list[str | Text]] = {
-        "Uses": [article.uses, worded if article.other_wordings else ""],
+        "Uses": [article.uses, worded if article.other_wordings else "", article.lines_of_others],
         "Tree": [tree if article.disagreement else ""],
         "Varies": [article.varies],
         "Scores": [*article.meaning],

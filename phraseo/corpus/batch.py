@@ -46,8 +46,10 @@ class Batch:
         self.sizes, self.head, self.dependent, self.noun = (
             np.array(places, np.intp).reshape(-1, 4).T
         )
-        kinds = [(t.flat, t.by_order, t.as_worded, t.free) for t in templates]
-        self.flat, self.by_order, self.as_worded, self.free = np.array(kinds, bool).reshape(-1, 4).T
+        kinds = [(t.flat, t.by_order, t.as_worded, t.free, t.defined) for t in templates]
+        self.flat, self.by_order, self.as_worded, self.free, self.defined = (
+            np.array(kinds, bool).reshape(-1, 5).T
+        )
         self.reach = np.where(self.as_worded, 2 * self.sizes + self.gaps.sum(axis=1), REACH)
         """How far a word of a sound match can be from any other."""
         self.reach[(self.sets == ANY_WORD).any(axis=1) & ~self.as_worded] = OPEN_REACH
@@ -58,8 +60,10 @@ class Batch:
         )
         worded = self.essential.sum(axis=1) + (self.real & ~self.essential).any(axis=1)
         self.specificity = np.where(self.as_worded, 2 * worded, 2 * (self.sizes + slots) + 1)
+        self.forms_of_entries: Sequence[str] = ()
         self.narrow = np.zeros(len(templates), bool)
         """Whether only the lines that are worded as typed count. `settling.py` finds this out."""
+        self.as_typed = np.ones(len(templates))
         self.parses = np.zeros(0, np.int64)
         """The other trees that the corpus uses for the templates, as `template << 32 | parse`."""
         self.settled = False

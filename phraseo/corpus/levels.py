@@ -25,6 +25,7 @@ _ADVERBS = bits(TAG["ADV"], TAG["ADP"])
 _PHRASES = bits(Role.OBLIQUE, Role.ADVERBIAL_CLAUSE, Role.NOUN_CLAUSE, Role.AGENT, Role.PREDICATE)
 _NO_ARGUMENTS = bits(Role.CONJUNCT, Role.PUNCTUATION, Role.AUXILIARY, Role.RELATIVE, Role.SUBJECT)
 _LINKED = bits(Role.OBJECT, Role.SUBJECT, Role.PREDICATE)
+_OPENERS = bits(Role.CASE, Role.MARK, Role.COPULA, Role.AUXILIARY, Role.PASSIVE_AUXILIARY)
 NEAR_WORDS = 3
 
 
@@ -222,28 +223,44 @@ class Bindings(Bound):
         return own
 
     def _surroundings(self, needs: Array, words: Array) -> Array:
-        """Whether the words have the possessors and reflexives that they need, and no particle."""
+        """Whether the words have the dependents that they need, and none that they must lack."""
         slots = Need.POSSESSOR | Need.OWNER | Need.REFLEXIVE
-        nodes, owners = np.nonzero(needs & (slots | Need.NO_PARTICLE))
+        bare = Need.NO_PARTICLE | Need.BARE | Need.NO_PREPOSITION
+        nodes, owners = np.nonzero(needs & (slots | bare))
         family, needs = (
             Children(self.shard, words[nodes, owners], words.T[owners]),
             needs[nodes, owners],
         )
         failed = (needs & Need.NO_PARTICLE != 0) & (particles_of(family) >= 0)
+        if (needs & (Need.BARE | Need.NO_PREPOSITION)).any():
+            failed |= self._opened(family, needs, words.T[owners])
         if (causative := needs & Need.NO_INFINITIVE != 0).any():
             mood = value_of(self.shard.feature_bits(family.children), "mood")
-            bare = ~Children(self.shard, family.children).has(Role.MARK, Role.CASE)
+            plain = ~Children(self.shard, family.children).has(Role.MARK, Role.CASE)
             follows = family.children > family.heads[family.owners]
-            failed |= causative & family.any((mood == code("mood", "infinitive")) & bare & follows)
+            failed |= causative & family.any((mood == code("mood", "infinitive")) & plain & follows)
         if (needs & slots).any():
             possessed = family.any(possessors(family))
             named = family.being(Role.OBLIQUE) & among(family.tags, bits(TAG["PROPN"], TAG["PRON"]))
-            before = self.shard.feature_bits(family.heads - 1)
-            possessed |= before & int(Feature.POSSESSIVE) != 0
+            possessed |= self.shard.feature_bits(family.heads - 1) & int(Feature.POSSESSIVE) != 0
             failed |= (needs & Need.POSSESSOR != 0) & ~possessed
             failed |= (needs & Need.OWNER != 0) & ~possessed & ~family.any(named)
             failed |= (needs & Need.REFLEXIVE != 0) & ~family.any(reflexives(family))
         return np.asarray(np.bincount(owners[failed], minlength=words.shape[1]) == 0)
+
+    def _opened(self, family: Children, needs: Array, matches: Array) -> Array:
+        """Which words stand in a clause or after a preposition that the entry lacks."""
+        shard, rules = self.shard, language(self.shard.language)
+        before = family.children < family.heads[family.owners]
+        between = before & (family.children > matches[family.owners, 0])
+        partitive = shard.lemmas.find_all([*rules.noun_prepositions] if rules.genders else [])
+        case = family.being(Role.CASE) & ~np.isin(shard.lemma[family.children], partitive)
+        verbs = among(shard.tags(matches), VERBS)  # in *of eggs laid*, the preposition is another's
+        heads_verb = (verbs & (shard.heads(matches) == family.heads[:, None])).any(axis=1)
+        return np.asarray(
+            ((needs & Need.BARE != 0) & family.any(among(family.roles, _OPENERS) & between))
+            | ((needs & Need.NO_PREPOSITION != 0) & family.any(case & before) & ~heads_verb)
+        )
 
     def _looser(self, labelled: Array, flat: Array, sound: Array) -> Array:
         governor, shard = self.governor, self.shard

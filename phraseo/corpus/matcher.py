@@ -185,8 +185,12 @@ def typed_fit(matches: Matches, batch: Batch) -> Array:
 
 
 def displaced(matches: Matches, batch: Batch) -> Array:
-    """Which matches fit another entry better: one with more words, or with this determiner."""
-    result = np.zeros(len(matches), bool)
+    return np.asarray(better_templates(matches, batch) >= 0)
+
+
+def better_templates(matches: Matches, batch: Batch) -> Array:
+    """For each match, an entry that fits better, with more words or this determiner; or -1."""
+    result = np.full(len(matches), -1)
     if matches.template[0] == matches.template[-1]:
         return result
     claiming = matches.sound & batch.claiming[matches.template]
@@ -201,7 +205,8 @@ def displaced(matches: Matches, batch: Batch) -> Array:
     ours, theirs = ours[covered.all(axis=1)], theirs[covered.all(axis=1)]
     if len(ours):
         merit = batch.specificity[matches.template] * 256 + typed_fit(matches, batch)
-        result[ours[merit[theirs] > merit[ours]]] = True
+        better = merit[theirs] > merit[ours]
+        result[ours[better]] = matches.template[theirs[better]]
     return result
 
 

@@ -18,6 +18,8 @@ from phraseo.corpus.templates import Need, Template
 
 VARIATION = 0.25
 """Other wordings count up to this share of the typed one."""
+OUTNUMBERED, CLEAR_LEAD = 4, 20
+"""With no sense, they count until they have so many times its uses, and so many more."""
 CLEAR_SHARE = 0.25
 GOVERNED, GOVERNED_IF_COMMON = 0.2, 0.45
 """A preposition belongs to a verb if it follows this share of the verb's uses."""
@@ -53,7 +55,8 @@ def settle(shards: Sequence[Shard], batch: Batch, totals: Totals) -> None:
             dict(zip(*(c.tolist() for c in np.unique(keys, return_counts=True)), strict=True))
         )
         held = [*held, each] if rows <= HELD_ROWS else []
-    narrow = (unlike > VARIATION * like) & ~batch.free
+    outnumbered = (like > 0) & (unlike > OUTNUMBERED * like + CLEAR_LEAD)
+    narrow = np.where(batch.defined, unlike > VARIATION * like, outnumbered) & ~batch.free
     beside = np.flatnonzero(narrow & batch.asks(Need.BESIDE).any(axis=1)).tolist()
     clear = {key: n for key, n in parses.items() if n >= CLEAR_SHARE * worded[key >> 32]}
     asked = [*beside, *(key >> 32 for key in clear if key & 1)]
@@ -67,7 +70,7 @@ def settle(shards: Sequence[Shard], batch: Batch, totals: Totals) -> None:
         narrow[at] = (
             like[at] + unlike[at] < TAKES_OBJECT * uses[template.nodes[template.head].lemma]
         )
-    batch.narrow = narrow
+    batch.narrow, batch.as_typed = narrow, (like + 1) / (like + unlike + 1)
     batch.parses = np.array(
         sorted(
             key

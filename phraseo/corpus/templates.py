@@ -79,6 +79,10 @@ class Need:
     """The word opens a clause: the order *get lost* is not in *they get lost*."""
     NO_INFINITIVE = 1 << 29
     """A causative's clitics are its infinitive's: *farcela* is not in *ce la fa vedere*."""
+    BARE = 1 << 24
+    """The word heads no clause of its own: *get laid* is not in *get in before it is laid*."""
+    NO_PREPOSITION = 1 << 25
+    """The noun was typed with none: *look the other way* is not in *look for other ways*."""
     MODIFIABLE = 1 << 20
     """Though the words must be as typed, an adjective or an adverb may come before this one."""
 
@@ -143,6 +147,8 @@ class Template:
     """Whether nothing else counts: it is a formula, or has no verb."""
     free: bool = False
     """Whether its words count with any determiner and number, however common those are."""
+    defined: bool = True
+    """Whether a sense is claimed for this very wording."""
 
     @property
     def words(self) -> list[str]:
@@ -173,7 +179,6 @@ class Typed(NamedTuple):
     language: str
     category: str | None
     defined: bool
-    """A sense is claimed for this very wording. With none, nothing sets other wordings apart."""
     spoken: bool = False
     """Every definition says what a speaker does with it: "Used to tell someone to leave"."""
 
@@ -230,13 +235,8 @@ def template_of(
     by_order = as_worded or len(content) + (len(parts) > 2 or wavering) >= 3
     indefinite = any(part.feature("Definite") == "Ind" for part in parts)
     is_light = indefinite and (typed.category or "").startswith("LVC")
-    free = (
-        is_light
-        or typed.category == "collocation"
-        or not typed.defined
-        or (len(content) >= 3 and not as_worded)
-    )
-    kinds = (root is None, by_order, as_worded, free)
+    free = is_light or typed.category == "collocation" or (len(content) >= 3 and not as_worded)
+    kinds = (root is None, by_order, as_worded, free, typed.defined)
     template = Template(tuple(nodes), head, dependent, noun, *kinds)
     for place in reversed(range(len(kept))):
         if "-" in (word := parts[kept[place]]).form and not word.alternatives:
@@ -323,6 +323,11 @@ def _verbal_needs(
     ):
         follows = node.parent >= 0 and kept[node.parent] == entry.root and kept[node.parent] < index
         needs |= Need.FOLLOWS * (follows and (len(content) < 3 or part.upos != "ADP"))
+    if rules.name and part.head is not None and part.head == entry.root:
+        opened = any(each.relation in ("case", "mark", "cop", "aux") for each in below)
+        is_complement = part.relation == "xcomp" and not rules.verb_last and entry.root == kept[0]
+        needs |= Need.BARE * (is_complement and not opened)
+        needs |= Need.NO_PREPOSITION * (part.upos == "NOUN" and not opened)
     small = all(parts[i].upos in _SMALL_TAGS for i in kept[1:]) or not kept[2:]
     if rules.name and not (rules.verb_last or takes_object) and kept[0] == entry.root != index:
         bare = part.upos in _SMALL_TAGS or is_participle

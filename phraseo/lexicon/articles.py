@@ -31,10 +31,9 @@ from phraseo.model.article import Article
 from phraseo.model.entry import Entry, Expression
 from phraseo.model.lines import DISPUTED, IDIOMATIC, LEVELS, NOT_USES, Match, Selection
 from phraseo.model.scores import Score
-from phraseo.model.shapes import shape_of
 from phraseo.model.text import counted
 
-MOSTLY = 0.5
+MOSTLY, NOTABLE = 0.5, 0.25
 
 
 @dataclass(eq=False)
@@ -76,10 +75,11 @@ class Articles:
         free = sum(label is None for part in found.parts for label in found.labels(part))
         mostly = bool(estimate and estimate.expected * free > MOSTLY * len(found))
         base = (score.pair_frequency or 0) if rests_on_pair(view, entry) else len(found)
-        meaning = what_scores_mean(score, base, mostly, shape_of(entry).borrowed)
+        meaning = what_scores_mean(entry, score, base, mostly)
         if score.reason and score.fixedness is None:
             meaning.append(score.reason)
         lines, doubts = self._examples(judged, examples)
+        taken = self._matching.taken_by_others(entry) if view.corpora.with_lines else {}
         return Article(
             entry=entry,
             authored=self._authorship.of(entry),
@@ -87,6 +87,7 @@ class Articles:
             uses=self._uses_in_words(entry, score, estimate, blind),
             literal=round(estimate.literal * free) if estimate and estimate.informed else None,
             other_wordings=self._matching.other_wordings(entry) if found.narrow else 0,
+            taken_by={form: n for form, n in taken.items() if n >= max(NOTABLE * len(found), 2)},
             disagreement=next(iter(self._matching.disagreements(view, [entry])), None),
             varies="" if mostly else how_it_varies(found),
             meaning=tuple(meaning),
@@ -160,7 +161,7 @@ class Articles:
             said.append(f"People have checked {labels.total():,}: {', '.join(verdicts)}.")
         if estimate:
             said.append(how_many_literal(estimate, uses + left_out - labels.total(), bool(labels)))
-        return " ".join(said)
+        return " ".join(said).strip()
 
 
 def _sense_in_words(view: LanguageView, entry: Entry) -> str:

@@ -10,11 +10,11 @@ from phraseo.model.profile import Observed
 from phraseo.model.scores import CanonicalForm, Score, Variant
 
 LITERAL, UNCLEAR, FRAGMENT = "looks literal", "may be literal", "fragment"
-CHANCE = "may be a chance match"
+OTHER_MEANING = "may have another meaning"
 _WARNINGS = {
     LITERAL: "No line looks idiomatic.",
     UNCLEAR: "The automatic estimate cannot tell if these lines are idiomatic.",
-    CHANCE: "The automatic estimate cannot tell if these lines have the expression.",
+    OTHER_MEANING: "The automatic estimate cannot tell if these lines have the entry's meaning.",
     FRAGMENT: "No whole sentence clearly has the expression.",
 }
 
@@ -61,6 +61,8 @@ class Article:
     """How many of the uses with no label look literal to the automatic estimate."""
     other_wordings: int
     """Lines that are not counted, because they have another determiner or the like."""
+    taken_by: Mapping[str, int]
+    """By form, the entries that have many of the lines with its words, because they fit better."""
     disagreement: Disagreement | None
     varies: str
     """How its uses vary, in words."""
@@ -100,6 +102,13 @@ class Article:
         if category in ("AdjID", "AdvID") and self.entry.components[0].relation == "case":
             return "prepositional idiom"  # most can be used in both ways
         return CATEGORIES.get(category or "", "")
+
+    @property
+    def lines_of_others(self) -> str:
+        others = ", ".join(f"{count:,} under “{form}”" for form, count in self.taken_by.items())
+        return (
+            f"More lines have its words, and count for other entries: {others}." if others else ""
+        )
 
     @property
     def doubt_on_tree(self) -> str:

@@ -72,6 +72,11 @@ def may_be_literal(entry: Entry) -> bool:
     return not (never or is_pair(entry) or is_pronominal(entry))
 
 
+def is_two_word_verb(entry: Entry) -> bool:
+    """A particle verb or a prepositional verb."""
+    return (entry.category or "").startswith(("VPC", "IAV"))
+
+
 def is_worded(entry: Entry) -> bool:
     """Whether only its words in their order are a use of it.
 

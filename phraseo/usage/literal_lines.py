@@ -64,6 +64,13 @@ class LiteralModel:
         plain = np.hstack([form, 3 * np.concatenate(likeness, axis=2).reshape(len(rows), -1)])
         return plain, np.hstack([named.reshape(len(rows), -1), 2.5 * topic])
 
+    def words_near(self, shard: Shard, cues: LineCues) -> Array:
+        """The vectors of the expression's two main words, and the sum of its arguments'."""
+        vectors = self._vectors(
+            self._rows_of(shard, np.hstack([cues.own, cues.neighbours[:, 5:8]]))
+        )
+        return np.hstack([vectors[:, 0], vectors[:, 1], vectors[:, 2:].sum(axis=1)])
+
     def topics(self, shard: Shard, first: Array, last: Array) -> Array:
         """What the text around each stretch of words is about, as a step from the usual topic."""
         rows = self._rows_of(shard, surroundings(shard, first, last)[1])

@@ -2,7 +2,7 @@
 
 A line's own cues do not show that *for days* is nearly always literal and *at best* never. That
 follows from how its words are otherwise used, and from what its other lines look like.
-benchmarks/fit_literal.py fits the weights, on model-labelled lines of corpus-en.
+benchmarks/fit_literal.py fits the weights, on model-labelled lines.
 """
 
 import numpy as np
@@ -10,7 +10,8 @@ import numpy as np
 from phraseo.arrays import Array
 from phraseo.corpus.shard import evenly_spread
 from phraseo.lexicon.uses.matching import Found
-from phraseo.model.shapes import is_pronominal
+from phraseo.lexicon.uses.misfits import misfits
+from phraseo.model.shapes import is_pronominal, is_two_word_verb
 from phraseo.usage.entry_cues import (
     content_lemmas,
     defining_words,
@@ -18,6 +19,7 @@ from phraseo.usage.entry_cues import (
     of_lines,
     trusting_other_wordings,
 )
+from phraseo.usage.line_cues import line_cues
 from phraseo.usage.literal_lines import LiteralModel, unit
 
 FULL_CORPUS = 2_000_000
@@ -27,6 +29,8 @@ COMPARED_SHARDS, COMPARED_USES, FEW_USES = 16, 200, 5
 BY_FORM, ONE_WORD = 0.5, 3.0
 """Form alone orders the lines, but cannot call one literal. In a language with no model, the log
 odds stay this far below even: further for a single verb or a verb with its clitics."""
+OWN_WEIGHTS, VECTORS = 0.4, 0.6
+"""Signals that are scaled down get smaller weights, so that few labels cannot mislead them."""
 
 
 def log_odds(found: Found, whole: Found, uses: int, model: LiteralModel) -> Array:
@@ -52,25 +56,35 @@ def signals(found: Found, whole: Found, uses: int, model: LiteralModel) -> Array
         whole.narrow,
         *_of_frequencies([*counts.values()], uses, whole.totals.words),
     ]
-    rows = np.column_stack([lines, np.tile(shared, (len(lines), 1))])
+    signs = np.vstack([misfits(part, found.entry) for part in found.parts])
+    rows = np.column_stack([lines, signs, np.tile(shared, (len(lines), 1))])
     if not model.knows(found.entry.language):
-        return rows
+        return np.column_stack(
+            [rows, np.full(len(rows), not found.entry.language.startswith("en"))]
+        )
     words = sorted(content_lemmas(template) or counts)
     rarest = min(words, key=lambda word: counts.get(word, 0), default="")
-    return np.column_stack([rows, _of_topics(found, whole, rarest, defining, model)])
+    senses, head = whole.entry.senses, template.nodes[template.head].lemma if template else ""
+    shared = [np.log(whole.as_typed), np.log(uses), np.log1p(counts.get(head, 0)) - 8]
+    shared += [np.log1p(len(senses)), np.log1p(sum(len(sense.synsets) for sense in senses))]
+    meaning, topics = model.meaning(defining), _topics(found, model)
+    about = _of_topics(topics, found, whole, rarest, meaning, model)
+    rows = np.column_stack([rows, np.tile(shared, (len(rows), 1)), about])
+    words_near = np.vstack([model.words_near(m.shard, line_cues(m)) for m in found.parts])
+    vectors = np.hstack([words_near, topics, np.tile(meaning, (len(rows), 1))])
+    return np.hstack([rows, rows * OWN_WEIGHTS * is_two_word_verb(found.entry), vectors * VECTORS])
+
+
+def _topics(lines: Found, model: LiteralModel) -> Array:
+    return np.vstack([model.topics(m.shard, m.first, m.words.max(axis=1)) for m in lines.parts])
 
 
 def _of_topics(
-    found: Found, whole: Found, word: str, defining: list[str], model: LiteralModel
+    own: Array, found: Found, whole: Found, word: str, meaning: Array, model: LiteralModel
 ) -> Array:
     """Literal lines are about what `word` is about elsewhere, and idiomatic ones about what the
     definitions say."""
-
-    def topics(lines: Found) -> Array:
-        return np.vstack([model.topics(m.shard, m.first, m.words.max(axis=1)) for m in lines.parts])
-
-    own = topics(found)
-    mean, others = (own if whole is found else topics(whole)).mean(axis=0), [own[:0]]
+    mean, others = (own if whole is found else _topics(whole, model)).mean(axis=0), [own[:0]]
     taken = {part.shard: part.words for part in whole.parts}
     spots = [
         (shard, np.setdiff1d(shard.occurrences(word), taken.get(shard, ())))
@@ -79,7 +93,7 @@ def _of_topics(
     step = sum(len(places) for _, places in spots) // COMPARED_USES + 1
     others += [model.topics(shard, at[::step], at[::step]) for shard, at in spots if len(at)]
     elsewhere = np.vstack(others).sum(axis=0) / (sum(map(len, others)) + FEW_USES)
-    meaning, itself = model.meaning(defining), model.meaning([word])
+    itself = model.meaning([word])
     shared = [unit(mean) @ unit(elsewhere), 3 * np.linalg.norm(elsewhere), meaning @ itself]
     shared.append(meaning @ model.meaning([part.lemma for part in found.entry.components]))
     shared += [3 * mean @ each for each in (meaning, itself)]

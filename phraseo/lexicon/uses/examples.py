@@ -7,16 +7,18 @@ from typing import NamedTuple
 import numpy as np
 
 from phraseo.arrays import Array
+from phraseo.corpus.feature_bits import code
 from phraseo.corpus.levels import Level
 from phraseo.corpus.lines import Quality, example_quality
 from phraseo.corpus.matcher import Matches
-from phraseo.corpus.roles import NOUNS, TAG, Role, among, bits
+from phraseo.corpus.roles import TAG
 from phraseo.lexicon.uses.doubt import log_odds
-from phraseo.lexicon.uses.matching import SAMPLE, Found
-from phraseo.model.article import CHANCE, FRAGMENT, LITERAL, UNCLEAR
+from phraseo.lexicon.uses.matching import Found
+from phraseo.lexicon.uses.misfits import is_no_verb, is_stranded, may_be_preposition
+from phraseo.model.article import FRAGMENT, LITERAL, OTHER_MEANING, UNCLEAR
 from phraseo.model.language import language
 from phraseo.model.lines import IDIOMATIC, NOT_USES
-from phraseo.model.shapes import is_pair, is_verbal, may_be_literal
+from phraseo.model.shapes import is_pair, is_two_word_verb, is_verbal, may_be_literal
 from phraseo.usage.line_cues import line_cues
 from phraseo.usage.literal_lines import literal_model, unit
 
@@ -33,9 +35,11 @@ CROWDED, NEARBY = 1.5, 40
 """What other uses within so many sentences cost. A text that repeats it often has it as a name."""
 UNUSUAL = 4
 """An article leaves out a line whose form fits this much worse than the best one's."""
-DOUBTFUL = -2.0
-"""From these log odds, about one in eight, a line is unclear. From 0, it looks literal."""
-_OPENS_NOUN = NOUNS | bits(*(TAG[name] for name in ("DET", "ADJ", "NUM", "PRON")))
+SAFE, DOUBTFUL, PLAINLY_LITERAL = -3.0, -2.0, 1.0
+"""Log odds: about one in twenty, one in eight, and three in four."""
+LESS_SAFE = 0.75
+"""An article leaves out a line that is not safe, if the best one's log odds are so much lower."""
+_QUANTIFIER = code("determiner", "other")
 
 
 class Estimate(NamedTuple):
@@ -47,6 +51,8 @@ class Estimate(NamedTuple):
     """The mean probability of a literal use."""
     informed: bool
     """Whether there is a model of the language. Without one, only the lines' form is known."""
+    concrete: bool
+    """Whether the other lines are literal ones. A particle verb's only have another meaning."""
 
 
 class Judged:
@@ -56,6 +62,10 @@ class Judged:
         """`whole` has all the entry's lines, if `found` is a choice among them."""
         self.found, self._parts, self._entry = found, found.parts, found.entry
         self._whole, self._informed = whole or found, literal_model().knows(found.entry.language)
+        self._concrete = may_be_literal(self._entry) and not is_two_word_verb(self._entry)
+        is_light = (self._entry.category or "").startswith("LVC")
+        has_meanings = self._informed and (is_light or is_two_word_verb(self._entry))
+        self._is_judged = (self._concrete or has_meanings) and not is_pair(self._entry)
 
     @classmethod
     def sample(cls, found: Found) -> "Judged":
@@ -92,13 +102,16 @@ class Judged:
     @cached_property
     def _fits(self) -> Array:
         fits = _joined([*map(_fit, self._parts)])
-        no_verb = _joined([*map(_is_no_verb, self._parts)])
-        return np.asarray(fits - 8 * is_verbal(self._entry) * no_verb)
+        no_verb = _joined([*map(is_no_verb, self._parts)])
+        stranded = _joined([is_stranded(part, self._entry) for part in self._parts])
+        quantified = _joined([part.uses.determiner == _QUANTIFIER for part in self._parts])
+        quantified *= any(part.feature("Definite") for part in self._entry.components)
+        return np.asarray(fits - 8 * (is_verbal(self._entry) * no_verb + stranded) - 4 * quantified)
 
     def order(self) -> Array:
         """The numbers of all the lines, the best first. Repeated sentences come last."""
-        weight = IDIOM_WEIGHT if may_be_literal(self._entry) else OTHER_WEIGHT
         merit = np.log(self.quality.score + 1e-9) + self._fits
+        weight = IDIOM_WEIGHT if self._concrete else OTHER_WEIGHT
         merit -= weight / (1 + np.exp(-self.odds)) + OFFENSIVE * self.quality.offensive
         merit -= BROKEN * (self.quality.whole == 0)
         merit -= CROWDED * np.log1p(_joined([*map(_crowd, self._parts)]))
@@ -116,11 +129,13 @@ class Judged:
     def estimate(self) -> Estimate | None:
         """Of the lines that nobody has labelled."""
         odds = self.estimated[np.array([label is None for label in self.labels], bool)]
-        if not (len(odds) and may_be_literal(self._entry)):
+        if not (len(odds) and self._is_judged):
             return None
         literal, expected = np.mean(odds > 0), np.mean(1 / (1 + np.exp(-odds)))
         unclear = np.mean(odds > DOUBTFUL) - literal
-        return Estimate(float(literal), float(unclear), float(expected), self._informed)
+        return Estimate(
+            float(literal), float(unclear), float(expected), self._informed, self._concrete
+        )
 
     def best(self, limit: int) -> dict[int, str]:
         """The numbers of the lines for an article, each with the doubt about it, if any.
@@ -130,15 +145,16 @@ class Judged:
         numbers = self.order()[: len(np.unique(_digests(self._parts)))]
         numbers = numbers[self.quality.offensive[numbers] == 0]
         odds = self.odds[numbers]
-        doubted, marks = odds > DOUBTFUL, np.where(odds > 0, LITERAL, UNCLEAR)
-        if not self._informed:  # only a person's label clears a line
-            doubted = np.array([self.labels[at] not in IDIOMATIC for at in numbers], bool)
-        if not may_be_literal(self._entry):
-            doubted, marks = (odds > 0) & (not is_pair(self._entry)), np.array(CHANCE)
+        marks = np.where(odds > PLAINLY_LITERAL, LITERAL, UNCLEAR)
+        marks = marks if self._concrete else np.array(OTHER_MEANING)
+        doubted = odds > (DOUBTFUL if self._is_judged else PLAINLY_LITERAL)
+        doubted &= not is_pair(self._entry)
         doubts = np.where(doubted, marks, np.where(self.quality.whole[numbers], "", FRAGMENT))
         kept = doubts == "" if "" in doubts else np.ones(len(doubts), bool)
         fits = self._fits[numbers]
         kept &= fits > fits[kept].max(initial=-np.inf) - UNUSUAL
+        if self._is_judged and "" in doubts:
+            kept &= odds <= max(SAFE, odds[kept].min() + LESS_SAFE)
         return dict(zip(numbers[kept][:limit].tolist(), doubts[kept].tolist(), strict=False))
 
     def _likeness(self, numbers: Array) -> Array:
@@ -178,31 +194,13 @@ def _fit(matches: Matches) -> Array:
     infinitive = matches.shard.tags(matches.words.max(axis=1)) == TAG["PART"]
     faults = ~matches.like * 4 + (matches.via > 0) * 4 + ~matches.sound * 8 + infinitive * 4
     faults += matches.uses.voice * 3 + (matches.level > Level.TREE)
-    return np.asarray(-np.maximum(gap, 0) - faults - 7 * _may_be_preposition(matches) ** 2)
-
-
-def _is_no_verb(matches: Matches) -> Array:
-    """As in *a cheap knock off*."""
-    shard, head = matches.shard, matches.head
-    in_phrase = among(shard.tags(np.maximum(head - 1, 0)), bits(TAG["DET"], TAG["ADJ"]))
-    return np.asarray(among(shard.tags(head), NOUNS) | in_phrase)
+    return np.asarray(-np.maximum(gap, 0) - faults - 7 * may_be_preposition(matches) ** 2)
 
 
 def _crowd(matches: Matches) -> Array:
     own = matches.shard.sentences(matches.head)
     every = np.sort(own)
     return np.asarray(every.searchsorted(own + NEARBY) - every.searchsorted(own - NEARBY) - 1)
-
-
-def _may_be_preposition(matches: Matches) -> Array:
-    """For a particle before a noun phrase: the share of that word's uses that are prepositions."""
-    shard, last, shares = matches.shard, matches.words.max(axis=1), np.zeros(len(matches))
-    before_noun = among(shard.tags(np.minimum(last + 1, shard.size - 1)), _OPENS_NOUN)
-    doubtful = before_noun & (shard.roles(last) == Role.PARTICLE)
-    for lemma in np.unique(shard.lemma[last[doubtful]]).tolist():
-        roles = shard.roles(shard.occurrences(shard.lemmas[lemma])[:SAMPLE])
-        shares[doubtful & (shard.lemma[last] == lemma)] = np.mean(roles == Role.CASE)
-    return shares
 
 
 def _repeats_last(parts: Sequence[Matches], numbers: Array) -> Array:

@@ -1,6 +1,6 @@
 """An expression's matches in the corpora, and the choice among them that a count stands for."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -11,7 +11,7 @@ from phraseo.corpus.attested import Attested, attested_trees
 from phraseo.corpus.batch import Batch
 from phraseo.corpus.facets import Facets
 from phraseo.corpus.levels import Level
-from phraseo.corpus.matcher import Matches, displaced, match, pair_matches
+from phraseo.corpus.matcher import Matches, better_templates, displaced, match, pair_matches
 from phraseo.corpus.settling import Totals
 from phraseo.corpus.shard import Shard
 from phraseo.corpus.templates import Template
@@ -44,6 +44,8 @@ class Found:
     totals: Totals
     narrow: bool = False
     """Whether only the lines that are worded as typed count."""
+    as_typed: float = 1.0
+    """Of all the lines with its tree, counted or not, the share that is worded as typed."""
 
     def __len__(self) -> int:
         return sum(map(len, self.parts))
@@ -90,7 +92,8 @@ class Matching:
             parts = list(_entry_matches(view, batch, shards, level, selection))
             facets = Facets(entry, batch.templates[0])
             own = labels.get(entry.id, {})
-            found = Found(facets, parts, own, view.corpora.totals, bool(batch.narrow[0]))
+            wording = bool(batch.narrow[0]), float(batch.as_typed[0])
+            found = Found(facets, parts, own, view.corpora.totals, *wording)
         return _narrowed(found, selection, level)
 
     def counted(self, entry: Entry) -> Found:
@@ -154,6 +157,14 @@ class Matching:
         found = (each.matches for each in view.corpora.candidates(self._own_batch(view, entry)))
         return sum(int(((m.template == 0) & m.sound & ~m.like).sum()) for m in found)
 
+    def taken_by_others(self, entry: Entry) -> dict[str, int]:
+        """The entries that have lines with its words, because they fit those better."""
+        view = self._resources.of(entry.language)
+        batch, taken = self._own_batch(view, entry), Counter[int]()
+        for matches in view.corpora.matched(batch) if batch.templates[1:] else ():
+            taken.update(better_templates(matches, batch)[matches.template == 0].tolist())
+        return {batch.forms_of_entries[at]: n for at, n in taken.most_common() if at >= 0}
+
     def _batch_of(self, view: LanguageView, entries: Sequence[Entry]) -> Batch:
         return self._batch(view, entries) if entries[1:] else self._own_batch(view, entries[0])
 
@@ -166,6 +177,7 @@ class Matching:
         settled = view.corpora.settle(self._own_batch(view, entry))
         batch = Batch([settled.templates[0].loosened(view.corpora.words.forms)])
         batch.narrow, batch.parses = settled.narrow[:1], settled.parses
+        batch.as_typed = settled.as_typed[:1]
         return batch
 
     def _batch(self, view: LanguageView, entries: Sequence[Entry]) -> Batch:
@@ -179,7 +191,9 @@ class Matching:
         ids = self._store.holding(filter(None, words), view.code) - {e.id for e in entries}
         rivals = [each for each in self._store.entries(sorted(ids)) if each.status != "rejected"]
         claiming = [bool(entry.id) and entry.status != "rejected" for entry in (*entries, *rivals)]
-        return Batch(templates + view.corpora.templates(rivals), claiming)
+        batch = Batch(templates + view.corpora.templates(rivals), claiming)
+        batch.forms_of_entries = [entry.form for entry in (*entries, *rivals)]
+        return batch
 
 
 def _narrowed(found: Found, selection: Selection, level: Level | None) -> Found:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from phraseo.corpus.facets import NONE, Facet
-from phraseo.corpus.feature_bits import code
+from phraseo.corpus.feature_bits import Feature, code
 from phraseo.corpus.lines import written
 from phraseo.corpus.observation import possessors
 from phraseo.corpus.roles import NOUNS, Role, among
@@ -15,8 +15,9 @@ from phraseo.lexicon.uses.matching import SAMPLE, Found
 from phraseo.measures.fixedness import MIN_USES
 from phraseo.model import patterns
 from phraseo.model.dimensions import DIMENSIONS
+from phraseo.model.entry import Entry
 from phraseo.model.scores import Score
-from phraseo.model.shapes import is_worded
+from phraseo.model.shapes import is_verbal, is_worded, shape_of
 from phraseo.model.text import counted
 
 FEW_USES = 20
@@ -42,9 +43,6 @@ def how_it_varies(found: Found) -> str:
 
 
 def how_many_literal(estimate: Estimate, lines: int, others_labelled: bool) -> str:
-    if not estimate.informed:
-        return "That includes any literal uses: there is no estimate of them for this language."
-
     def amount(share: float) -> str:
         count = round(share * lines)
         if lines > SAMPLE and share >= _NEARLY_ALL:
@@ -52,18 +50,26 @@ def how_many_literal(estimate: Estimate, lines: int, others_labelled: bool) -> s
         return f"about {rounded(count)}" if lines > SAMPLE and count else f"{count or 'none'}"
 
     rest = f"the other {lines:,}" if others_labelled else "them"
-    unclear = f", and is unsure of {amount(estimate.unclear)}" * (estimate.unclear > 0)
-    return f"An automatic estimate takes {amount(estimate.literal)} of {rest} as literal{unclear}."
+    literal, unclear = f"{amount(estimate.literal)} of {rest}", amount(estimate.unclear)
+    if not estimate.informed:
+        doubt = f" From their form alone, an automatic estimate doubts {unclear} of {rest}."
+        return "That includes any literal uses." + doubt * (estimate.unclear > 0)
+    if not estimate.concrete:
+        return f"By an automatic estimate, {literal} may have another meaning." * (
+            estimate.literal > 0
+        )
+    unsure = f", and is unsure of {unclear}" * (estimate.unclear > 0)
+    return f"An automatic estimate takes {literal} as literal{unsure}."
 
 
-def what_scores_mean(score: Score, uses: int, literal: bool, by_words: bool) -> list[str]:
-    """`uses` is what the scores rest on, and `literal` whether most of that may be literal.
-
-    With `by_words`, fixedness is lexical fixedness alone, if that is known.
-    """
-    said = []
-    if score.fixedness_percentile is not None and literal:
-        said.append("Its fixedness cannot be told, because most of its uses may be literal.")
+def what_scores_mean(entry: Entry, score: Score, uses: int, literal: bool) -> list[str]:
+    """`uses` is what the scores rest on, and `literal` whether most of that may be literal."""
+    said, is_formula = [], is_worded(entry) and is_verbal(entry)
+    by_words = shape_of(entry).borrowed  # its fixedness is lexical alone, if that is known
+    if score.fixedness_percentile is not None and is_formula:
+        said.append("It is a set formula, so only these words in this order are counted.")
+    elif score.fixedness_percentile is not None and literal:
+        said.append("Its fixedness cannot be told, because most of its uses are in doubt.")
     elif score.fixedness_percentile is not None:
         share = min(max(score.fixedness_percentile, 0.01), 0.99)
         kinds = _BY_WORDS if by_words and score.lexical_fixedness is not None else _OVERALL
@@ -158,7 +164,8 @@ def _constructions(found: Found) -> Iterator[str]:
         yield f"{_how_often(modified, found)} with {_an_adjective(found)}"
     if (split := share("particle", "split")) and facets.shape.relation == patterns.VERB_PARTICLE:
         yield f"{_how_often(split, found)} with words between verb and particle"
-    if (negative := share("polarity", "negative")) >= NOTABLE:
+    own = (part.shard.feature_bits(part.words[0]) & Feature.NEGATIVE for part in found.parts[:1])
+    if (negative := share("polarity", "negative")) >= NOTABLE and not np.any([*own]):
         yield f"{_how_often(negative, found)} negative"
     rows = (row for part in found.parts for row in facets.values(part, Facet("prepositions")))
     following = Counter(value for row in rows for value in row if value != NONE)
