@@ -60,6 +60,7 @@ from phraseo.model.graph import Edge as Edge
 from phraseo.model.graph import Node as Node
 from phraseo.model.graph import Relative as Relative
 from phraseo.model.graph import Subgraph as Subgraph
+from phraseo.model.harvest import Harvest as Harvest
 from phraseo.model.health import Damage as Damage
 from phraseo.model.health import Health as Health
 from phraseo.model.health import Overview as Overview

@@ -99,7 +99,12 @@ def _sections(article: "Article", whole: bool) -> dict[str, list["str | Text"]]:
     tree = f"{article.doubt_on_tree} If they are the expression, use 'edit --tree corpus'."
     offered = f"by {', '.join(entry.offers)}: use 'edit --offer accept' or 'edit --offer decline'"
     sections: dict[str, list[str | Text]] = {
-        "Uses": [article.uses, worded if article.other_wordings else "", article.lines_of_others],
+        "Uses": [
+            article.uses,
+            _harvest(article),
+            worded if article.other_wordings else "",
+            article.lines_of_others,
+        ],
         "Tree": [tree if article.disagreement else ""],
         "Varies": [article.varies],
         "Scores": [*article.meaning],
@@ -154,6 +159,12 @@ _SEEN: dict[str | None, str] = {
     "rare": "rare",
     "forbidden": "never found",
 }
+
+
+def _harvest(article: "Article") -> str:
+    if article.harvest:
+        return f"{article.harvest.summary} {article.harvest.on_others * bool(article.variants)}"
+    return "Only a sample was searched; 'phraseo harvest' searches the rest." * article.can_harvest
 
 
 def _variants(article: "Article") -> list[str]:

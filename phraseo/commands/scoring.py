@@ -80,6 +80,8 @@ def score(
     )
     held = as_row(scores[0]) if scores else {}
     more = [name for name in held if name in (*named, "idiomaticity", "kind") or "all" in named]
+    if any(each.estimate for each in scores) or len({each.words for each in scores}) > 1:
+        more += ["words", "estimate"]
     call.print(
         scores,
         brief=list(dict.fromkeys((*BRIEF, *more))),

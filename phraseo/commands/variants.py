@@ -88,6 +88,8 @@ def variants(
     else:
         asked = call.arguments("limit", "format", "together", *_ACTIONS)
         _print(call, lexicon.variants(limit=limit, **asked), any(map(call.given, _PUBLISHED)))
+        if harvest := lexicon.harvested(expression, language):
+            tell(harvest.on_others)
 
 
 def _print(call: Printing, rows: "Sequence[Variant]", published: bool) -> None:

@@ -37,6 +37,8 @@ def profile(
         _print_profile(found, limit)
     else:
         call.print(_profile_rows(found, limit), empty=found.reason or "")
+    if not chosen.pair and (harvest := call.lexicon.harvested(expression, call.language)):
+        tell(f"In all: {harvest.summary}")
 
 
 def _profile_rows(found: "Profile", limit: int) -> list[dict[str, Any]]:

@@ -52,6 +52,12 @@ class TextIndex:
         documents: list[dict[str, str]] = json.loads(self.arrays["documents"].tobytes())
         return documents
 
+    @property
+    def digests(self) -> list[int]:
+        """A hash of each file's text; 0 if it has none."""
+        digests: list[int] = self.arrays["digests"].tolist()
+        return digests
+
     def files(self, sentences: Array) -> Array:
         return self.arrays["file_starts"].searchsorted(sentences, "right") - 1
 

@@ -20,7 +20,7 @@ from phraseo.exporters.rdf import (
 from phraseo.model.cells import public_mark
 from phraseo.model.definitions import language_of
 from phraseo.model.entry import Component, Constraint, Credit, Entry, Example, Link, Sense
-from phraseo.model.source import Source, cited_corpus
+from phraseo.model.source import INDEXED, Source, cited_corpus
 
 REMEMBERED = 50_000
 """Words and synsets that are known to be described. Past this, a few are described again."""
@@ -400,6 +400,29 @@ class OntoLex:
                 parts.append((f"<{iri}#total>", total))
         return f"<{iri}>"
 
+    def _searched(
+        self,
+        entry: Entry,
+        scores: Mapping[str, float],
+        corpus: str,
+        iri: str,
+        parts: list[Description],
+    ) -> str:
+        """A harvested entry is counted in more text than the corpora have."""
+        rate = scores.get("per_million")
+        words = round(scores["frequency"] * 1e6 / rate) if rate else 0
+        counted = [each.sizes for each in self._counted(entry.language)]
+        if not any(INDEXED in e for e in counted) or words <= sum(
+            e.get("words", 0) for e in counted
+        ):
+            return corpus
+        text, total = f"<{iri}#text>", f"<{iri}#text-total>"
+        parts.append(
+            (text, [("a", "dcmitype:Collection"), ("dct:hasPart", corpus), ("frac:total", total)])
+        )
+        parts.append((total, _frequency(words, text, "Words searched for the entry")))
+        return text
+
     def _evidence(
         self, entry: Entry, evidence: CorpusEvidence, iri: str, owner: Statements
     ) -> list[Description]:
@@ -409,7 +432,8 @@ class OntoLex:
         corpus = self._corpus(entry.language, parts) if counted else ""
         owner += [(term, double(scores[name])) for name, term in SCORES.items() if name in scores]
         if "frequency" in scores:
-            said = _frequency(scores["frequency"], corpus, "Matches of the entry")
+            searched = self._searched(entry, scores, corpus, iri, parts)
+            said = _frequency(scores["frequency"], searched, "Matches of the entry")
             if "per_million" in scores:
                 said.append(("phr:perMillion", double(scores["per_million"])))
             owner.append(("frac:frequency", f"<{iri}#frequency>"))

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from xxhash import xxh3_64_hexdigest
+from xxhash import xxh3_64_hexdigest, xxh3_64_intdigest
 
 from phraseo.arrays import Array, Strings, save_arrays
 from phraseo.corpus import conllu
@@ -29,7 +29,7 @@ from phraseo.mapping import release
 from phraseo.model.language import Language
 from phraseo.model.source import INDEXED
 from phraseo.model.spotting import UNSPACED
-from phraseo.progress import progress, track
+from phraseo.progress import progress
 
 PART_CHARACTERS = 12_000_000
 PASSAGE_WORDS, LEAST_PASSAGES = 1000, 200
@@ -94,14 +94,16 @@ def _index(
     """Parts that an earlier try finished are kept."""
     read = chain.from_iterable(batches(file, asked.encoding) for file in files)
     names, sizes, lengths = list[str](), list[Array](), dict.fromkeys(files, 0)
+    digests = dict.fromkeys(files, 0)
     with progress("Indexing the text", sum(file.stat().st_size for file in files)) as advance:
         work = partial(_store_part, folder)
         for name, held in map_shards(work, in_groups(read, PART_CHARACTERS), asked.scheduler):
             arrays = TextPart(folder / name).arrays
             names.append(name)
             sizes.append(np.array(arrays["words"]))
-            for (file, done), count in zip(held, arrays["batches"].tolist(), strict=True):
+            for (file, done, text), count in zip(held, arrays["batches"].tolist(), strict=True):
                 lengths[file] += count
+                digests[file] = xxh3_64_intdigest(text.encode(), digests[file])
                 advance(done)
             release(arrays["words"])
     if not names:
@@ -115,6 +117,7 @@ def _index(
         "firsts": firsts,
         "file_starts": file_starts,
         "file_words": np.diff(before[file_starts]),
+        "digests": np.array([*digests.values()], np.uint64),
         "sample": passages,
         "sample_words": np.diff(before[passages]).sum(keepdims=True),
         "documents": np.frombuffer(json.dumps(listed).encode(), np.uint8),
@@ -154,7 +157,7 @@ def parsed_sentences(
         TextBatch(paths[file], 1, [(f"{place}.{number}", text.strip())], 0, gap=True)
         for file, (place, number, text) in zip(files, index.read(sentences.tolist()), strict=True)
     )
-    pieces = [*track(documents.on(parse(read)), "Parsing sentences", len(files))]
+    pieces = [*documents.on(parse(read))]
     shard = build_shard(repaired(conllu.parse(pieces), language, sample), language)
     return Shard({**shard.arrays, "indexed": sentences}, shard.about)
 
@@ -176,17 +179,17 @@ def _passages(before: Array, paragraphs: Array, sample: int) -> Array:
     return np.asarray(found if len(found) else paragraphs[None, :2])
 
 
-def _store_part(folder: Path, read: list[TextBatch]) -> tuple[str, list[tuple[Path, int]]]:
-    """Its name, and for each batch the file and the progress."""
+def _store_part(folder: Path, read: list[TextBatch]) -> tuple[str, list[tuple[Path, int, str]]]:
+    """Its name, and for each batch the file, the progress and a hash of the text."""
     places, texts = zip(*(each for batch in read for each in batch.paragraphs), strict=True)
     ends = np.cumsum([0, *(len(batch.paragraphs) for batch in read)])
-    content = "\n".join([*places, *texts, *map(str, ends)]).encode()
-    path = folder / f"{xxh3_64_hexdigest(content)}.text"
+    hashes = [xxh3_64_hexdigest("\n".join(t for _, t in e.paragraphs).encode()) for e in read]
+    path = folder / f"{xxh3_64_hexdigest(' '.join([*places, *hashes]).encode())}.text"
     if not path.exists():
         arrays = _part(pl.Series(texts)) | Strings.of(places).arrays("places")
         arrays["batches"] = np.diff(arrays["paragraph"].searchsorted(ends))
         save_arrays(path, arrays, {})
-    return path.name, [(batch.file, batch.progress) for batch in read]
+    return path.name, [(b.file, b.progress, each) for b, each in zip(read, hashes, strict=True)]
 
 
 def _part(paragraphs: pl.Series) -> dict[str, Array]:

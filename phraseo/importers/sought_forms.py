@@ -41,8 +41,8 @@ class SoughtForms:
             forms = {form for lemma in node.lemmas for form in self._forms(lemma, is_verb)}
             if is_verb:
                 apart = [each for lemma in node.lemmas for each in self._separated(lemma)]
-                if node.lemma in (particle + verb for particle, verb in apart):
-                    wanted.append(forms | {particle for particle, _ in apart})
+                if particles := tuple(p for p, verb in apart if p + verb == node.lemma):
+                    wanted.append({*particles, *(f for f in forms if f.startswith(particles))})
                 forms |= {form for _, verb in apart for form in self._forms(verb, True)}
                 verbs |= forms
             else:  # it may be a part of a verb's token: *farcela*, *leidtun*

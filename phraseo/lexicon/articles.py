@@ -12,6 +12,7 @@ from phraseo.lexicon.entries.labels import Labels
 from phraseo.lexicon.entries.links import EntryLinks
 from phraseo.lexicon.entries.lookup import Lookup
 from phraseo.lexicon.entries.store import EntryStore
+from phraseo.lexicon.harvests import Harvests
 from phraseo.lexicon.resources.view import LanguageView, Resources
 from phraseo.lexicon.scores.scorer import Scorer
 from phraseo.lexicon.uses.concordance import Concordance
@@ -51,6 +52,7 @@ class Articles:
     _scorer: Scorer
     _variants: Variants
     _families: Families
+    _harvests: Harvests
 
     def show(
         self,
@@ -80,7 +82,10 @@ class Articles:
             meaning.append(score.reason)
         lines, doubts = self._examples(judged, examples)
         taken = self._matching.taken_by_others(entry) if view.corpora.with_lines else {}
+        harvest, own = self._harvests.harvested(entry), view.corpora.of_entry(entry)
         return Article(
+            harvest=harvest,
+            can_harvest=own.capped or len(own.records) < len(own.texts),
             entry=entry,
             authored=self._authorship.of(entry),
             score=score,
@@ -150,7 +155,8 @@ class Articles:
             every = self._matching.found(entry, Selection(label="any"))
             labels.update(label for part in every.parts for label in every.labels(part) if label)
         uses, left_out = score.frequency or 0, sum(labels[name] for name in NOT_USES)
-        rate = f" ({rounded(score.per_million or 0)} per million words)" if uses else ""
+        rate = f"{'an estimated ' * score.estimate}{rounded(score.per_million or 0)}"
+        rate = f" ({rate} per million words)" if uses else ""
         said = [f"{counted(uses, 'use')}{rate}."]
         if labels and blind:
             return said[0]

@@ -1,7 +1,7 @@
 """Looking after a lexicon: what it holds, and whether it is whole."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlalchemy import func, select
 
@@ -51,7 +51,14 @@ class Checks:
             self._sources.all(),
         )
         languages = sorted({source.language for source in imported})
-        sizes = {source.name: bytes_in(self._sources.folder_of(source.id)) for source in imported}
+        sizes = {}
+        for at, source in enumerate(imported):
+            parts = self._sources.harvests_of(source)
+            sizes[source.name] = sum(
+                bytes_in(self._sources.folder_of(each.id)) for each in (source, *parts)
+            )
+            if words := sum(each.sizes["words"] for each in parts):
+                imported[at] = replace(source, sizes=source.sizes | {"harvested words": words})
         return Overview(
             folder=self._folder.home,
             language=self._folder.language,

@@ -86,6 +86,8 @@ class Harvests:
 
     def harvested(self, expression: Expression, language: str | None = None) -> Harvest | None:
         """How much text its lines come from; None if it has not been harvested."""
+        if not self._sources.all(HARVEST):
+            return None
         entry = self._lookup.resolve(expression, language)
         corpora = self._resources.of(entry.language).corpora.of_entry(entry)
         if not (records := corpora.records):
@@ -117,15 +119,16 @@ class _Harvest:
         """Yield how many sentences are parsed for each."""
         waiting, choices = np.zeros(0, int), list[Choice]()
         for choice in self._choices(entries, most):
+            step = f"Parsing sentences, up to those of '{choice[0].form}'"
             new = choice[1][locate(self._text.parsed[0], choice[1]) < 0]
             waiting = np.append(waiting, new := np.setdiff1d(new, waiting))
             while len(waiting) > STORED_TOGETHER:
-                self._store(np.sort(waiting[:STORED_TOGETHER]), choices)
+                self._store(np.sort(waiting[:STORED_TOGETHER]), choices, step)
                 waiting, choices = waiting[STORED_TOGETHER:], []
             choices.append(choice)
             yield choice[0], len(new)
         if choices:
-            self._store(np.sort(waiting), choices)
+            self._store(np.sort(waiting), choices, "Parsing sentences")
 
     @property
     def _view(self) -> LanguageView:
@@ -148,7 +151,7 @@ class _Harvest:
 
         view, text = self._view, self._text
         sought = SoughtForms(text.index, self._sample, view.rules)
-        for entry in track(entries, "Harvesting") if entries[1:] else entries:
+        for entry in entries:
             had = text.record(entry)
             if had and (had.sentences == had.candidates or 0 < most <= had.sentences):
                 continue
@@ -158,14 +161,19 @@ class _Harvest:
             found = text.index.unparsed_with(words)
             yield entry, np.sort(found[np.argsort(_lots(found))[: most or None]]), len(found)
 
-    def _store(self, new: Array, choices: Sequence[Choice]) -> None:
+    def _store(self, new: Array, choices: Sequence[Choice], step: str) -> None:
         from phraseo.importers.indexed_text import parsed_sentences, parser_of
 
         source, index, shards = self.source, self._text.index, []
+        rules = self._view.rules
         if len(new):
             settings = index.about | ({"model": self.model} if self.model else {})
             parse = parser_of(settings, index.folder, self.scheduler)
-            shards = [parsed_sentences(index, new, parse, self._sample, self._view.rules)]
+            shards = [
+                parsed_sentences(
+                    index, new, lambda read: track(parse(read), step, len(new)), self._sample, rules
+                )
+            ]
         earlier, rest = self._view.corpora.all_parsed([source]), source.sizes[INDEXED]
         repeats = repeats_in([*earlier, *shards])[sum(len(s.starts) - 1 for s in earlier) :]
         records = [

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from phraseo.model.authored import Authored
 from phraseo.model.entry import CATEGORIES, Entry
+from phraseo.model.harvest import Harvest
 from phraseo.model.lines import Match
 from phraseo.model.profile import Observed
 from phraseo.model.scores import CanonicalForm, Score, Variant
@@ -93,6 +94,9 @@ class Article:
     """What sources would change in it, if it were not approved."""
     authored: Authored
     """Its senses as they are shown, its links from both ends, and what it still lacks."""
+    harvest: Harvest | None = None
+    can_harvest: bool = False
+    """Whether an indexed text has sentences that have not been searched for it."""
 
     @property
     def kind(self) -> str:

@@ -37,6 +37,8 @@ class FamilyMember:
     frequency: int | None
     entry_id: str | None = None
     likely: bool = False
+    scale: float = 1.0
+    """How many times as much text as the corpora have it is counted in, after a harvest."""
     """Whether nobody has confirmed it yet."""
 
 
@@ -103,7 +105,8 @@ def _unnamed(code: str) -> frozenset[str]:
 def schema(members: Sequence[FamilyMember]) -> str:
     """The first member in full, then what each other one changes, each with its frequency.
 
-    A question mark follows a member that is only likely.
+    A question mark follows a member that is only likely. Frequencies from different amounts of
+    text cannot be compared, so they are left out.
 
     >>> roof, ceiling = FamilyMember("hit the roof", 12), FamilyMember("hit the ceiling", 3)
     >>> schema([roof, ceiling, FamilyMember("go through the roof", None, likely=True)])
@@ -117,7 +120,9 @@ def schema(members: Sequence[FamilyMember]) -> str:
         last_only = edits == [("replace", len(first) - 1, len(first), len(first) - 1, len(first))]
         short = last_only and all(" " not in text for text, _ in shown[1:])
         shown.append((words[-1] if short else member.form, member))
+    alike = len({each.scale for each in members}) == 1
     return " / ".join(
-        f"{text}{'?' * each.likely}" + ("" if each.frequency is None else f" {each.frequency:,}")
+        f"{text}{'?' * each.likely}"
+        + (f" {each.frequency:,}" if alike and each.frequency is not None else "")
         for text, each in shown
     )

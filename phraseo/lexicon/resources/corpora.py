@@ -70,7 +70,7 @@ class Corpora:
 
         return [*chain.from_iterable(map(opened, sources))]
 
-    @property
+    @cached_property
     def texts(self) -> list[HarvestedText]:
         """The corpora that are samples of indexed texts."""
         if not (sampled := [each for each in self.all if INDEXED in each.sizes]):
@@ -80,8 +80,8 @@ class Corpora:
             _TEXTS, lambda: [HarvestedText(each, harvests, self._sources) for each in sampled]
         )
 
-    def of_entry(self, entry: Entry) -> "Corpora":
-        records = tuple(filter(None, (text.record(entry) for text in self.texts)))
+    def of_entry(self, entry: Entry, any_wording: bool = False) -> "Corpora":
+        records = tuple(filter(None, (text.record(entry, any_wording) for text in self.texts)))
         return replace(self, records=records) if records != self.records else self
 
     @property
@@ -112,7 +112,7 @@ class Corpora:
     @property
     def excerpts(self) -> list[Shard]:
         """What has been harvested for the expression from the counted corpora's texts."""
-        return self._searched(self.with_lines)[len(self.shards) :]
+        return [each for source in self.with_lines for each in self._excerpts.get(source.id, ())]
 
     def _searched(self, sources: Sequence[Source]) -> list[Shard]:
         harvested = (self._excerpts.get(source.id, ()) for source in sources)

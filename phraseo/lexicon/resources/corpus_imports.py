@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Unpack
 from phraseo.arrays import save_arrays
 from phraseo.corpus.counts import PairCounts
 from phraseo.corpus.shard import Shard, open_corpus
+from phraseo.corpus.text_index import TextIndex
 from phraseo.errors import ConflictError, InputError, PhraseoError
 from phraseo.files import PathLike, Paths, checksum, each_path, existing, gather, stem, suffix
 from phraseo.interface import command, option
@@ -165,6 +166,8 @@ class CorpusImports:
             size = sum(file.stat().st_size for file in unread)
             pieces = sampled.pieces(unread, folder) if sampled else read(unread)
             with progress(f"Importing {new.name}", size) as advance:
+                if sampled:  # parsing takes the time, and one shard may hold all of it
+                    pieces, advance = _reported(pieces, advance), lambda _: None
                 stored = store_corpus(
                     pieces, folder, new.language, advance, skip_bad, scheduler, first
                 )
@@ -231,8 +234,11 @@ class CorpusImports:
 
         def fill(staging: Staging) -> None:
             stored, report = store([*unread.values()], staging.folder, first), staging.report
-            if (holders := compare and _copies(stored, known(), new)) or trial:
-                raise _Copies(holders or {})
+            holders = _copies(stored, known(), new) if compare else {}
+            if compare and INDEXED in stored.read:
+                holders |= self._indexed_copies(staging.folder, [*unread.values()], others)
+            if holders or trial:
+                raise _Copies(holders)
             report.notes += check_language(stored.opened, new)
             staging.details = {"shards": stored.shards, "files": [*unread]}
             staging.details |= {"dialects": stored.dialects, "parsed": stored.parsed}
@@ -251,6 +257,23 @@ class CorpusImports:
         )
         asked = dataclasses.replace(new, replace=True, dry_run=True) if trial else new
         return self._sources.add(dataclasses.replace(asked, checksum=content), fill)
+
+    def _indexed_copies(
+        self, folder: Path, files: list[Path], others: list[Source]
+    ) -> dict[Path, Source | None]:
+        """Two samples of one file differ, so an indexed file is known by its whole text."""
+        known: dict[int, Source | None] = {}
+        for source in (each for each in others if INDEXED in each.sizes):
+            with suppress(PhraseoError):
+                known |= dict.fromkeys(
+                    TextIndex(self._sources.folder_of(source.id)).digests, source
+                )
+        holders = {}
+        for file, digest in zip(files, TextIndex(folder).digests, strict=True):
+            if digest and digest in known:
+                holders[file] = known[digest]
+            known.setdefault(digest, None)
+        return holders
 
     def import_counts(
         self,
@@ -293,6 +316,12 @@ class CorpusImports:
             staging.report.notes += notes
 
         return self._sources.add(new, fill)
+
+
+def _reported(pieces: Iterable["Piece"], advance: Callable[[float], None]) -> Iterator["Piece"]:
+    for piece in pieces:
+        advance(piece.progress)
+        yield piece
 
 
 class _Copies(InputError):

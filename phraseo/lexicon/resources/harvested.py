@@ -61,11 +61,13 @@ class HarvestedText:
     def index(self) -> TextIndex:
         return TextIndex(self._folder_of(self.source.id))
 
-    def record(self, entry: Entry) -> Record | None:
-        """The latest harvest of this entry, or of an expression that was typed as it is."""
-        same = self.records.get(lemmas_of(entry), ()) if self.records else ()
-        own = [r for r in same if r.identity == identity(entry) or r.entry_id == (entry.id or None)]
-        return own[-1] if own else None
+    def record(self, entry: Entry, any_wording: bool = False) -> Record | None:
+        """The largest harvest of this entry, or of an expression that was typed as it is."""
+        same = self.records.get(lemmas_of(entry), []) if self.records else []
+        if same and not any_wording:
+            name, own = identity(entry), entry.id or None
+            same = [each for each in same if each.identity == name or each.entry_id == own]
+        return max(same, key=lambda each: each.words, default=None)
 
     @cached_property
     def shards(self) -> list[Shard]:

@@ -43,7 +43,7 @@ def summarise(
     found: Iterable[tuple[Matches, Array]] | None = None,
 ) -> Summary:
     """`found` has each shard's matches, and which of them count. By default, all do."""
-    own = [view.corpora.of_entry(each) if found else view.corpora for each in entries]
+    corpora = [view.corpora.of_entry(each) if found else view.corpora for each in entries]
     if found is None:
         found = ((each, np.ones(len(each), bool)) for each in view.corpora.matches(entries))
     size, relations = len(entries), np.array([shape_of(entry).relation for entry in entries])
@@ -66,8 +66,8 @@ def summarise(
             if len(own):
                 np.add.at(seen, (own.template, patterns_of(relation, own.uses)), 1)
     rows = [row[: sizes[name]] for row, name in zip(seen, relations, strict=True)]
-    unfiltered -= lines * np.array([bool(each.records) for each in own], bool)  # they came twice
-    scale = np.array([each.scale if each.records else 1.0 for each in own])
+    unfiltered -= lines * np.array([bool(each.records) for each in corpora], bool)  # they came twice
+    scale = np.array([each.scale if each.records else 1.0 for each in corpora])
     return Summary(lines, unfiltered, like, rows, variation, literal, harvested, scale)
 
 

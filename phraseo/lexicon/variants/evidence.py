@@ -8,6 +8,8 @@ from functools import cache, lru_cache, partial
 import numpy as np
 
 from phraseo.arrays import Array
+from phraseo.corpus.matcher import pair_matches
+from phraseo.corpus.pairs import patterns_of
 from phraseo.lexicon.variants.candidates import Target, VariantProposal, typed_pattern
 from phraseo.lexicon.variants.entry_index import ALIKE, unit
 from phraseo.lexicon.variants.pair_index import PairIndex, pair_index
@@ -274,9 +276,14 @@ def _of_pairs(target: Target, pairs: PairIndex, found: Sequence[VariantProposal]
     seen = counts.patterns(
         heads, dependents, len(patterns.pattern_names(relation, target.view.rules))
     )
+    known = uses * 1.0  # a harvest shows its patterns, but its count is not like the others
+    for shard in target.view.corpora.of_entry(target.entry).excerpts:
+        lines = pair_matches(shard, relation, [target.shape.units(target.entry)])
+        seen[-1] += np.bincount(patterns_of(relation, lines.uses), minlength=seen.shape[1])
+        known[-1] += len(lines)
     shares = seen / np.maximum(seen.sum(axis=1, keepdims=True), 1)
-    typed = shares[-1] if uses[-1] else np.eye(seen.shape[1])[typed_pattern(target.entry)]
-    fixed = seen.max(axis=1) / (uses + 2)
+    typed = shares[-1] if known[-1] else np.eye(seen.shape[1])[typed_pattern(target.entry)]
+    fixed = seen.max(axis=1) / (known + 2)
     same_head = np.array(
         [all(w[at] == target.lemmas[at] for at in target.sides[0]) for w in wordings]
     )

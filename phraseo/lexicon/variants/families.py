@@ -163,6 +163,7 @@ class Families:
                     form,
                     sum(map(len, lines)) if view.corpora.with_lines else _pair_count(view, tree),
                     entry.id or None,
+                    scale=view.corpora.of_entry(entry).scale,
                 )
                 for form, tree, lines in own
             ]

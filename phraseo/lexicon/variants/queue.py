@@ -12,13 +12,13 @@ from phraseo.lexicon.storage.cache import Derived, Stored
 from phraseo.lexicon.variants.ranking import LIKELY_FROM, Ranking, built_in
 from phraseo.model.entry import Entry
 from phraseo.model.forms import identity_of
-from phraseo.model.source import COUNTED, SPACES, WORDNETS
+from phraseo.model.source import EVIDENCE, HARVEST
 from phraseo.model.variants import DUPLICATE, LIKELY, is_duplicate
 from phraseo.progress import progress
 from phraseo.schema.database import Database, batches
 from phraseo.schema.entries import entries, lookup_keys, revisions
 
-_QUEUE = Derived("variant queue", (*COUNTED, *SPACES, *WORDNETS, "neighbours"), slow=True)
+_QUEUE = Derived("variant queue", (*EVIDENCE, HARVEST), slow=True)
 _REVISIONS = select(func.count(), func.max(revisions.c.step))
 AT_ONCE = 2000
 REBUILD_AFTER = 1024

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from phraseo.corpus.feature_bits import Feature
 from phraseo.corpus.levels import Level
 from phraseo.corpus.matcher import Matches, match_all
 from phraseo.corpus.roles import Role
+from phraseo.corpus.shard import Shard
 from phraseo.corpus.templates import Template
 from phraseo.lexicon.resources.view import LanguageView
 from phraseo.lexicon.scores.substitutions import Substitute, with_substitutes
@@ -103,7 +105,7 @@ def count_lines(view: LanguageView, wordings: Sequence[VariantWording]) -> None:
     """Give each its number of lines, and the forms that its new words have in them."""
     if not view.corpora.with_lines:
         return
-    sought = [each for each in wordings if each.pair_frequency != 0 or not each.changes]
+    sought = [each for each in wordings if _may_occur(view, each)]
     templates = view.corpora.templates(each.tree for each in sought)
     counts, forms = (
         np.zeros(len(sought), int),
@@ -165,9 +167,21 @@ def shared_out(
 
 
 def lines_of(view: LanguageView, sought: VariantWording) -> list[Matches]:
-    if sought.pair_frequency == 0 and sought.changes:
+    if not _may_occur(view, sought):
         return []
     return list(_lines(view, [sought], view.corpora.templates([sought.tree])))
+
+
+def _may_occur(view: LanguageView, sought: VariantWording) -> bool:
+    if sought.pair_frequency != 0 or not sought.changes:
+        return True
+    return bool(view.corpora.of_entry(sought.tree, any_wording=True).records)
+
+
+def _narrow_matches(shards: Sequence[Shard], templates: Sequence[Template]) -> Iterator[Matches]:
+    batch = Batch(templates)
+    batch.narrow[:] = True
+    return match_all(shards, batch)
 
 
 def _lines(
@@ -177,11 +191,15 @@ def _lines(
 
     Nobody has said that a proposal is an expression, so it needs its tree, or its words together.
     """
-    batch = Batch(templates)
-    batch.narrow[:] = True
+    harvested = (
+        replace(matches, template=np.full(len(matches), at))
+        for at, each in enumerate(sought)
+        if (own := view.corpora.of_entry(each.tree, any_wording=True)).records
+        for matches in _narrow_matches(own.excerpts, templates[at : at + 1])
+    )
     sizes = np.array([len(each.tree.components) for each in sought])
     receiving = np.array([_has_receiver(each.tree) for each in sought], bool)
-    for matches in match_all(view.corpora.shards, batch):
+    for matches in chain(_narrow_matches(view.corpora.shards, templates), harvested):
         shard, span = matches.shard, matches.words.max(axis=1) - matches.first
         kept = (matches.level <= Level.TREE) | (span <= sizes[matches.template])
         for number in (number for number, each in enumerate(sought) if each.without):

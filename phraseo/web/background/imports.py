@@ -46,7 +46,7 @@ KINDS = {
         "Plain text",
         "running text, which is parsed into a corpus",
         ".text",
-        (*_SOURCE, "encoding", "statistics"),
+        (*_SOURCE, "encoding", "statistics", "sample"),
     ),
     "wordnet": FileKind(
         "Wordnet",

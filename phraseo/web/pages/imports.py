@@ -70,6 +70,7 @@ async def upload(visit: Editor) -> Response:
 @router.get("/uploads/{upload_id}")
 def upload_page(visit: Editor, upload_id: str) -> Response:
     from phraseo.corpus.dialects import shipped
+    from phraseo.importers.text import slow_parse
 
     own = _waiting(visit, upload_id)
     if own.importing and own.task.running:
@@ -81,6 +82,7 @@ def upload_page(visit: Editor, upload_id: str) -> Response:
         sheets=_first_rows(own),
         reports=own.task.results[1] if own.task.state == DONE and own.task.results[1:] else [],
         kinds=KINDS,
+        slow=own.order.kind == "text" and slow_parse(own.order.paths),
         encodings=ENCODINGS,
         dialects=[*shipped()],
         fields=(*COLUMN_FIELDS, LEFT_OUT),
@@ -155,15 +157,16 @@ def _order(own: Upload, chosen: MultiDict) -> ImportOrder:
     from phraseo.corpus.dialects import shipped
 
     kind = one_of(chosen.get("kind", ""), KINDS, "kind of file")
-    texts = ("name", "language", "licence", "encoding", "dialect", "words", "columns")
+    texts = ("name", "language", "licence", "encoding", "dialect", "words", "sample", "columns")
     settings: dict[str, Any] = {name: chosen.get(name, "").strip() for name in texts}
     settings |= {name: bool(chosen.get(name)) for name in ("replace", "skip_bad")}
     if settings["dialect"]:
         settings["dialect"] = one_of(settings["dialect"], shipped(), "scheme")
-    if words := settings["words"].replace(",", "").replace(" ", ""):
-        if not (words.isascii() and words.isdecimal() and len(words) < 18):
-            raise InputError("Give the size of the corpus as a whole number.")
-        settings["words"] = int(words)
+    for name, what in (("words", "corpus"), ("sample", "sample")):
+        if words := settings[name].replace(",", "").replace(" ", ""):
+            if not (words.isascii() and words.isdecimal() and len(words) < 18):
+                raise InputError(f"Give the size of the {what} as a whole number.")
+            settings[name] = int(words)
     try:
         codecs.lookup(settings["encoding"] or "utf-8")
     except (LookupError, ValueError):

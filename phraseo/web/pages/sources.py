@@ -8,12 +8,13 @@ from fastapi import APIRouter, Form, Response
 from fastapi.responses import FileResponse
 
 from phraseo.errors import ConflictError, NotFoundError, one_of
+from phraseo.model.harvest import MOST_SENTENCES
 from phraseo.web.access import MAX_UPLOAD
-from phraseo.web.addresses import see
+from phraseo.web.addresses import article_url, see
 from phraseo.web.background import jobs
 from phraseo.web.background.imports import KINDS
 from phraseo.web.background.tasks import Task
-from phraseo.web.parameters import Field
+from phraseo.web.parameters import Field, Subject
 from phraseo.web.request_context import Editor
 
 router = APIRouter()
@@ -27,7 +28,7 @@ def sources(visit: Editor) -> Response:
     tasks = [task for task in bench.tasks.newest_first() if task.who and task not in looks]
     return visit.page(
         "sources",
-        sources=visit.lexicon.sources(),
+        sources=visit.lexicon.info().sources,
         uploads=[each for each in [*bench.uploads.values()] if not each.importing],
         tasks=[task for at, task in enumerate(tasks) if at < SHOWN_TASKS or task.running],
         kinds=KINDS,
@@ -54,6 +55,15 @@ def build_space(visit: Editor, kind: Field = "window", lang: Field = "") -> Resp
     settings = {"kind": one_of(kind, ("window", "dependency"), "kind"), "language": lang or None}
     work = partial(jobs.calling, "build_space", settings)
     return following(visit.bench.start(Task("Building a space", visit.name), work, changing=True))
+
+
+@router.post("/harvest")
+def harvest(
+    visit: Editor, entry: Subject, sentences: Annotated[int, Form(ge=1)] = MOST_SENTENCES
+) -> Response:
+    work = partial(jobs.calling, "harvest", {"expressions": entry, "sentences": sentences})
+    task = Task(f"Harvesting {entry.form}", visit.name, back=article_url(entry))
+    return following(visit.bench.start(task, work, changing=True))
 
 
 @router.post("/sources/backup")
