@@ -53,10 +53,10 @@ class Strings:
         return str(self._text[self._starts[index] : self._starts[index + 1] - 1], "utf-8")
 
     def take(self, indexes: Array) -> list[str]:
-        distinct, inverse = np.unique(indexes, return_inverse=True)
-        held = self.tolist() if len(distinct) * 8 > len(self) else self
-        strings = [held[index] for index in distinct.tolist()]
-        return [strings[index] for index in inverse.ravel().tolist()]
+        wanted = indexes.ravel().tolist()
+        asked = set(wanted)
+        held = self.tolist() if len(asked) * 8 > len(self) else {at: self[at] for at in asked}
+        return [*map(held.__getitem__, wanted)]
 
     def tolist(self) -> list[str]:
         return str(self._text, "utf-8").split("\n")[:-1]
@@ -73,7 +73,7 @@ class Strings:
         return [bisect_left(self._starts, each.end()) - 1 for each in found]
 
     def find_all(self, strings: Sequence[str]) -> Array:
-        if len(strings) * 32 < len(self) or not strings:
+        if (len(strings) + len(self._found)) * 32 < len(self) or not strings:
             return np.array([self.find(string) for string in strings], np.int64)
         indexes = self._indexes  # decoding all once costs less than so many searches
         return np.array([indexes.get(string, -1) for string in strings], np.int64)
@@ -130,6 +130,17 @@ def spread(starts: Array, stops: Array) -> tuple[Array, Array]:
     sizes = stops - starts
     owners = np.arange(len(sizes)).repeat(sizes)
     return owners, np.arange(len(owners)) + (starts - sizes.cumsum() + sizes)[owners]
+
+
+def distinct(values: Array) -> Array:
+    """Sorted, with no repeats. `np.unique` would load `numpy.ma`, a tenth of a command's time."""
+    ordered = np.sort(values, axis=None)
+    return ordered[np.append(True, ordered[1:] != ordered[:-1])[: len(ordered)]]
+
+
+def is_in(values: Array, allowed: Array) -> Array:
+    """As `np.isin`, which has the same cost at start-up and is slower on few values."""
+    return np.asarray(locate(np.sort(allowed, axis=None), values) >= 0)
 
 
 def locate(ordered: Array, wanted: Array) -> Array:

@@ -38,6 +38,8 @@ class Batch:
         columns = np.ascontiguousarray(table.transpose(2, 0, 1))
         self.sets, self.names, self.parents, self.roles, self.needs, self.gaps = columns[:6]
         self.tags, self.determiners, self.numbers, self.typed, self.articles = columns[6:]
+        self.needed = int(np.bitwise_or.reduce(self.needs, axis=None))
+        """All that any node needs. A test that none needs is skipped."""
         self.loosened = any(node.inflected for each in templates for node in each.nodes)
         self.set_count = len(sets) - 1
         self.members = [lemma for words in sets for lemma in words]
@@ -55,6 +57,7 @@ class Batch:
         self.reach[(self.sets == ANY_WORD).any(axis=1) & ~self.as_worded] = OPEN_REACH
         self.real = np.arange(self.width) < self.sizes[:, None]
         self.essential, self.content = self.asks(Need.ESSENTIAL), self.asks(Need.CONTENT)
+        self.content_words = self.content.sum(axis=1)
         slots = self.asks(Need.POSSESSOR | Need.OWNER).sum(axis=1) + self.asks(Need.REFLEXIVE).sum(
             axis=1
         )

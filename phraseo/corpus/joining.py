@@ -20,21 +20,23 @@ SIFTED_ROWS = 50
 class Postings:
     """The positions at which each of many sets of words stands in a shard."""
 
-    def __init__(self, shard: Shard, sets: Array, positions: Array) -> None:
-        self.shard = shard
-        self._keys = np.sort(sets.astype(np.int64) << 32 | positions)
+    def __init__(self, shard: Shard, sets: Array, runs: Sequence[Array]) -> None:
+        """`runs[i]` has some of the positions of the set `sets[i]`, in order."""
+        self.shard, self._keys = shard, (sets.astype(np.int64) << 32).repeat([*map(len, runs)])
+        self._keys |= np.concatenate(runs) if runs else 0
+        if (sets[1:] <= sets[:-1]).any():
+            self._keys.sort(kind="stable")  # which only merges the runs
 
     @classmethod
     def of_lemmas(cls, shard: Shard, sets: Array, lemmas: Array) -> "Postings":
         """`lemmas[i]`, an index into the shard's lemmas, is a member of the set `sets[i]`."""
-        starts = shard.arrays["posting_starts"]
-        owners, slots = spread(starts[lemmas], starts[lemmas + 1])
-        return cls(shard, sets[owners], shard.arrays["postings"][slots])
+        starts, postings = shard.arrays["posting_starts"], shard.arrays["postings"]
+        bounds = zip(starts[lemmas].tolist(), starts[lemmas + 1].tolist(), strict=True)
+        return cls(shard, sets, [postings[start:stop] for start, stop in bounds])
 
     @classmethod
     def of_positions(cls, shard: Shard, sets: Sequence[Array]) -> "Postings":
-        numbers = np.arange(len(sets)).repeat([len(each) for each in sets])
-        return cls(shard, numbers, np.concatenate(sets))
+        return cls(shard, np.arange(len(sets)), [*map(np.sort, sets)])
 
     def seeds(self, wanted: Array) -> tuple[Array, Array, Array]:
         """For each row, find the words of its first set in sentences that may hold its other sets.

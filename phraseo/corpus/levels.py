@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phraseo.arrays import Array
+from phraseo.arrays import Array, distinct, is_in
 from phraseo.corpus.batch import Batch
 from phraseo.corpus.family import Children
 from phraseo.corpus.feature_bits import Feature, code, value_of
@@ -24,8 +24,12 @@ ADVERB_WORDS = 6
 _ADVERBS = bits(TAG["ADV"], TAG["ADP"])
 _PHRASES = bits(Role.OBLIQUE, Role.ADVERBIAL_CLAUSE, Role.NOUN_CLAUSE, Role.AGENT, Role.PREDICATE)
 _NO_ARGUMENTS = bits(Role.CONJUNCT, Role.PUNCTUATION, Role.AUXILIARY, Role.RELATIVE, Role.SUBJECT)
+_NOUN_CLAUSES = bits(Role.RELATIVE, Role.NOUN_CLAUSE)
+_VERB_PHRASES = bits(Role.PREDICATE, Role.ADVERBIAL_CLAUSE)
 _LINKED = bits(Role.OBJECT, Role.SUBJECT, Role.PREDICATE)
 _OPENERS = bits(Role.CASE, Role.MARK, Role.COPULA, Role.AUXILIARY, Role.PASSIVE_AUXILIARY)
+_SLOTS = Need.POSSESSOR | Need.OWNER | Need.REFLEXIVE
+_OF_DEPENDENTS = _SLOTS | Need.NO_PARTICLE | Need.BARE | Need.NO_PREPOSITION
 NEAR_WORDS = 3
 
 
@@ -74,11 +78,20 @@ class Bindings(Bound):
         flat, as_worded = batch.flat[template], batch.as_worded[template]
         labelled, via = self._labelled()
         tree = (labelled | self.untested).all(axis=0) & ~flat
-        parse = np.where(tree | as_worded, 0, self._parse())
+        parse = np.zeros(len(template), np.int64)
+        if (open_ := ~(tree | as_worded)).any():
+            parse = self._parse() * open_
         possible = (tree | (parse > 0) | self.close()) & self.found.all(axis=0)
-        possible &= ~self._false_pro_forms() & ~self._marks_own_verb()
-        possible &= self._verbs_are_verbs() & (self._own_lemmas() if batch.loosened else True)
-        possible[possible] = self._surroundings(self.needs[:, possible], self.words[:, possible])
+        if self.any_asks(Need.THROUGH_SLOT):
+            possible &= ~self._false_pro_forms() & ~self._marks_own_verb()
+        if self.any_asks(Need.VERB):
+            possible &= self._verbs_are_verbs()
+        if batch.loosened:
+            possible &= self._own_lemmas()
+        if self.any_asks(_OF_DEPENDENTS) and possible.any():
+            possible[possible] = self._surroundings(
+                self.needs[:, possible], self.words[:, possible]
+            )
         sound, like, worded = np.zeros((3, len(template)), bool)
         tree &= possible
         if len(rows := np.flatnonzero(possible)):
@@ -87,7 +100,7 @@ class Bindings(Bound):
             like[rows] = wording.like(words[batch.head[own], np.arange(len(rows))])
             worded[rows] = wording.in_order()
             possible[rows] = wording.has_forms() & wording.is_negated()
-            plain = like | (batch.content.sum(axis=1) >= 3)[template] | as_worded
+            plain = like | (batch.content_words >= 3)[template] | as_worded
             sound = possible & ((tree & ~as_worded) | (batch.by_order[template] & worded & plain))
             sound |= possible & self._in_any_tree(parse > 0, like, worded)
         parse = np.where(possible & like & ~sound, parse, 0)
@@ -104,15 +117,17 @@ class Bindings(Bound):
         so the typed wording counts if its words are close and connected, or side by side.
         """
         rules, batch = language(self.shard.language), self.batch
-        several = (batch.content.sum(axis=1) >= 2)[self.template] & ~batch.as_worded[self.template]
+        if rules.name and not rules.loose_trees:
+            return np.zeros(len(like), bool)
+        several = (batch.content_words >= 2)[self.template] & ~batch.as_worded[self.template]
         if not rules.loose_trees:
-            return np.asarray(several & connected & (not rules.name))
+            return np.asarray(several & connected)
         first, last = extent(self.words.T)
         between = last - first + 1 - len(self.words) - (self.of(batch.articles) >= 0).sum(axis=0)
         helping = among(self.roles, bits(Role.AUXILIARY, Role.PASSIVE_AUXILIARY))
         beside = (between <= 0) & worded & ~self.outwards(helping).any(axis=0)
         shard, following = self.shard, np.minimum(last + 1, self.shard.size - 1)
-        helps = np.isin(shard.lemma[self.words], shard.lemmas.find_all([*rules.auxiliaries]))
+        helps = is_in(shard.lemma[self.words], shard.lemmas.find_all([*rules.auxiliaries]))
         participle = shard.feature_bits(following) & int(Feature.PAST_PARTICIPLE) != 0
         several &= ~(helps.any(axis=0) & participle)  # *avoir mal* is not in *a mal choisi*
         opens = self.of(batch.parents) > np.arange(len(self.words))[:, None]
@@ -146,19 +161,17 @@ class Bindings(Bound):
         fitting, direct = among(roles, accepted), self.heads == governor
         holds = direct & fitting
         # An oblique can match a particle or an adverb only if it is a stranded preposition.
-        holds &= ~((roles == Role.OBLIQUE) & ~self.asks(Need.CONTENT) & among(self.tags, NOUNS))
+        if (oblique := holds & (roles == Role.OBLIQUE)).any():
+            holds &= ~(oblique & ~self.asks(Need.CONTENT) & among(self.tags, NOUNS))
+            stranded = oblique & (self.tags == TAG["ADP"]) & (accepted & bits(Role.PARTICLE) != 0)
+            holds &= ~(stranded & among(shard.roles(governor), _NOUN_CLAUSES))
         holds &= (roles != Role.CONJUNCT) | (words - governor <= CONJUNCT_WORDS)
-        verbal = self.asks(Need.NOUN) & among(self.tags, VERBS)
-        holds &= ~(verbal & among(roles, bits(Role.PREDICATE, Role.ADVERBIAL_CLAUSE)))
-        holds &= (words > governor) | ~self.asks(Need.FOLLOWS)
-        loose = self.asks(Need.FOLLOWS) & among(self.tags, _ADVERBS)
-        loose &= among(roles, bits(Role.ADVERB, Role.OBLIQUE))
-        holds &= ~(
-            loose & ((words - governor > ADVERB_WORDS) | (shard.tags(words - 1) == TAG["PUNCT"]))
-        )
-        stranded = (roles == Role.OBLIQUE) & (self.tags == TAG["ADP"])
-        in_clause = among(shard.roles(governor), bits(Role.RELATIVE, Role.NOUN_CLAUSE))
-        holds &= ~(stranded & in_clause & (accepted & bits(Role.PARTICLE) != 0))
+        if self.any_asks(Need.NOUN):
+            holds &= ~(self.asks(Need.NOUN) & among(self.tags, VERBS) & among(roles, _VERB_PHRASES))
+        if self.any_asks(Need.FOLLOWS):
+            loose = among(self.tags, _ADVERBS) & among(roles, bits(Role.ADVERB, Role.OBLIQUE))
+            loose &= (words - governor > ADVERB_WORDS) | (shard.tags(words - 1) == TAG["PUNCT"])
+            holds &= ~(self.asks(Need.FOLLOWS) & ((words <= governor) | loose))
         via = np.zeros(words.shape, np.uint8)
         if (linkable := ~holds & ~self.untested & (accepted & _LINKED != 0)).any():
             link_role, link_via = link_between(shard, governor[linkable], words[linkable])
@@ -194,7 +207,7 @@ class Bindings(Bound):
         cells = self.asks(Need.THROUGH_SLOT) & among(self.roles, bits(Role.CASE, Role.MARK))
         if not (forms and cells.any()):
             return np.zeros(len(self.template), bool)
-        cells &= np.isin(self.shard.lemma[self.words], self.shard.lemmas.find_all(forms))
+        cells &= is_in(self.shard.lemma[self.words], self.shard.lemmas.find_all(forms))
         cells &= self.of(self.batch.roles) & bits(Role.INDIRECT) != 0
         return np.asarray(cells.any(axis=0))
 
@@ -216,30 +229,28 @@ class Bindings(Bound):
     def _own_lemmas(self) -> Array:
         """Whether every word has one of its node's lemmas, and not just one of its forms."""
         own, lemmas = np.ones(len(self.template), bool), self.shard.lemma[self.words]
-        for number in np.unique(self.template).tolist():
+        for number in distinct(self.template).tolist():
             for node, found in zip(self.batch.templates[number].nodes, lemmas, strict=True):
-                fits = np.isin(found, self.shard.lemmas.find_all([*node.lemmas]))
+                fits = is_in(found, self.shard.lemmas.find_all([*node.lemmas]))
                 own &= fits | (self.template != number)
         return own
 
     def _surroundings(self, needs: Array, words: Array) -> Array:
         """Whether the words have the dependents that they need, and none that they must lack."""
-        slots = Need.POSSESSOR | Need.OWNER | Need.REFLEXIVE
-        bare = Need.NO_PARTICLE | Need.BARE | Need.NO_PREPOSITION
-        nodes, owners = np.nonzero(needs & (slots | bare))
+        nodes, owners = np.nonzero(needs & _OF_DEPENDENTS)
         family, needs = (
             Children(self.shard, words[nodes, owners], words.T[owners]),
             needs[nodes, owners],
         )
         failed = (needs & Need.NO_PARTICLE != 0) & (particles_of(family) >= 0)
-        if (needs & (Need.BARE | Need.NO_PREPOSITION)).any():
+        if self.any_asks(Need.BARE | Need.NO_PREPOSITION):
             failed |= self._opened(family, needs, words.T[owners])
         if (causative := needs & Need.NO_INFINITIVE != 0).any():
             mood = value_of(self.shard.feature_bits(family.children), "mood")
             plain = ~Children(self.shard, family.children).has(Role.MARK, Role.CASE)
             follows = family.children > family.heads[family.owners]
             failed |= causative & family.any((mood == code("mood", "infinitive")) & plain & follows)
-        if (needs & slots).any():
+        if self.any_asks(_SLOTS):
             possessed = family.any(possessors(family))
             named = family.being(Role.OBLIQUE) & among(family.tags, bits(TAG["PROPN"], TAG["PRON"]))
             possessed |= self.shard.feature_bits(family.heads - 1) & int(Feature.POSSESSIVE) != 0
@@ -254,7 +265,7 @@ class Bindings(Bound):
         before = family.children < family.heads[family.owners]
         between = before & (family.children > matches[family.owners, 0])
         partitive = shard.lemmas.find_all([*rules.noun_prepositions] if rules.genders else [])
-        case = family.being(Role.CASE) & ~np.isin(shard.lemma[family.children], partitive)
+        case = family.being(Role.CASE) & ~is_in(shard.lemma[family.children], partitive)
         verbs = among(shard.tags(matches), VERBS)  # in *of eggs laid*, the preposition is another's
         heads_verb = (verbs & (shard.heads(matches) == family.heads[:, None])).any(axis=1)
         return np.asarray(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phraseo.arrays import Array, spread
+from phraseo.arrays import Array, is_in, spread
 from phraseo.corpus.roles import TAG, VERBS, Role, among
 from phraseo.corpus.shard import Shard
 from phraseo.model.language import language
@@ -82,7 +82,7 @@ def example_quality(shard: Shard, sentences: Array, allowed: Collection[str] = (
     odd = np.isin(tags, [TAG["X"], TAG["SYM"], TAG["NUM"], TAG["PROPN"]])
     marks = np.maximum(count(tags == TAG["PUNCT"]) - 2, 0)
     rude = shard.lemmas.find_all([*language(shard.language).offensive_words.difference(allowed)])
-    offensive = count(np.isin(shard.lemma[words], rude)) > 0
+    offensive = count(is_in(shard.lemma[words], rude)) > 0
     opening, second, before_last, last = (
         shard.texts("forms", np.clip(each, starts, stops - 1))
         for each in (starts, starts + 1, stops - 2, stops - 1)

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phraseo.arrays import Array, locate, spread
+from phraseo.arrays import Array, distinct, locate, spread
 from phraseo.corpus.batch import Batch
-from phraseo.corpus.joining import ANY_WORD, Postings
+from phraseo.corpus.joining import ANY_WORD, SIFTED_ROWS, Postings, sentence_bounds
 from phraseo.corpus.levels import NO_LEVEL, Bindings, Level, extent
 from phraseo.corpus.observation import Uses
 from phraseo.corpus.pairs import find_pairs
@@ -18,6 +18,7 @@ from phraseo.corpus.shard import Shard
 from phraseo.corpus.templates import REACH, Need
 from phraseo.corpus.workers import map_shards
 from phraseo.model.language import language
+from phraseo.model.patterns import VERB_REFLEXIVE
 
 THREADED_TEMPLATES = 200
 SIFTED_NODES = 3
@@ -152,9 +153,14 @@ def pair_matches(shard: Shard, relation: str, wanted: Sequence[tuple[str, str]])
     lemmas = {word for head in numbered[0] for word in (head, head.partition(" ")[0])}
     if language(shard.language).separable_verbs:
         lemmas |= {particle + verb for verb, particle in wanted}
-    held, starts = shard.lemmas.find_all([*lemmas]), shard.arrays["posting_starts"]
-    postings = spread(starts[held[held >= 0]], starts[held[held >= 0] + 1])[1]
-    pairs = find_pairs(shard, relation, np.sort(shard.arrays["postings"][postings]).astype(np.intp))
+    heads = shard.positions(lemmas)
+    if relation != VERB_REFLEXIVE and len(wanted) < SIFTED_ROWS:
+        words = {word for name in numbered[1] for word in (name, name.rpartition(" ")[2])}
+        starts, stops = sentence_bounds(shard, shard.positions(words))
+        heads = heads[distinct(spread(heads.searchsorted(starts), heads.searchsorted(stops))[1])]
+    if not len(heads):
+        return Matches.of_words(shard, heads[:, None], heads)
+    pairs = find_pairs(shard, relation, heads)
     head, dependent = (
         np.array([numbers.get(name, -1) for name in names], np.int64)[indexes]
         for numbers, (indexes, names) in zip(
@@ -257,7 +263,7 @@ def _bindings(shard: Shard, batch: Batch, loose: bool) -> Iterator[tuple[Array, 
             fits &= taken[rows] != found
         rows, found = rows[fits], found[fits]
         if loose:
-            lacking = np.setdiff1d(np.flatnonzero(~required[node]), rows)
+            lacking = np.flatnonzero(~required[node] & (np.bincount(rows, None, len(seed)) == 0))
             rows, found = np.append(rows, lacking), np.append(found, np.full(len(lacking), -1))
         seed, bound = seed[rows], np.vstack([bound[:, rows], found])
         if len(seed) > BEAM and np.bincount(seed).max() > BEAM:

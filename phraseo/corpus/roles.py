@@ -1,6 +1,7 @@
 """The coarse tags and grammatical roles that matching and counting work with."""
 
 from enum import IntEnum
+from functools import cache
 
 import numpy as np
 
@@ -98,14 +99,19 @@ def role_of(relation: str) -> Role:
     return _ROLES.get(relation) or _ROLES.get(relation.partition(":")[0], Role.OTHER)
 
 
+@cache
 def bits(*codes: int) -> int:
     """A set of roles or tags as one number."""
     return sum(1 << code for code in set(codes))
 
 
+_ONE = np.uint32(1)
+
+
 def among(codes: Array, allowed: int | Array) -> Array:
     """Whether each role or tag is in a set made by `bits`."""
-    return np.asarray((np.uint32(1) << codes) & allowed != 0)
+    held: Array = (_ONE << codes) & allowed != 0
+    return held
 
 
 NOUNS = bits(TAG["NOUN"], TAG["PROPN"])

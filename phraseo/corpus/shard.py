@@ -2,7 +2,7 @@
 
 import json
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
@@ -99,6 +99,11 @@ class Shard:
         return postings[slice(0) if index < 0 else slice(*starts[index : index + 2])].astype(
             np.intp
         )
+
+    def positions(self, lemmas: Iterable[str]) -> Array:
+        """Those of several lemmas, in order."""
+        runs = [np.zeros(0, np.intp), *map(self.occurrences, lemmas)]
+        return np.sort(np.concatenate(runs), kind="stable")
 
     def lemma_frequencies(self, indexes: Array) -> Array:
         """How often each lemma occurs; 0 for the index -1."""

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from phraseo.arrays import Array
+from phraseo.arrays import Array, distinct
 from phraseo.corpus.counts import PairCounts
 from phraseo.errors import InputError
 from phraseo.interface import command
@@ -134,7 +134,7 @@ def signal_scores(table: ScoreTable, relations: Array, units: Array) -> SignalSc
     size = len(table)
     scores, witnesses = np.zeros((size, len(SIGNALS))), np.zeros(size)
     seen = table.occurring
-    for relation in np.unique(relations[seen]).tolist():
+    for relation in distinct(relations[seen]).tolist():
         rows = np.flatnonzero(seen & (relations == relation))
         scores[rows], witnesses[rows] = _relation_scores(table, rows, relation, units[rows])
     scores[[shape.borrowed for shape in table.shapes]] *= _OF_PHRASES

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from phraseo.arrays import Array
+from phraseo.arrays import Array, distinct
 from phraseo.corpus.matcher import Matches
 from phraseo.lexicon.resources.view import LanguageView
 from phraseo.lexicon.uses.matching import Matching
@@ -97,7 +97,7 @@ class ScoreTable:
 
     def by_relation(self, chosen: Array) -> Iterator[tuple[str, Array]]:
         """Each relation of the chosen expressions, with their rows."""
-        for relation in np.unique(self.relations[chosen]).tolist():
+        for relation in distinct(self.relations[chosen]).tolist():
             yield relation, np.flatnonzero(chosen & (self.relations == relation))
 
     def pairs(self, rows: Array) -> list[Pair]:

@@ -7,7 +7,7 @@ benchmarks/fit_literal.py fits the weights, on model-labelled lines.
 
 import numpy as np
 
-from phraseo.arrays import Array
+from phraseo.arrays import Array, is_in
 from phraseo.corpus.shard import evenly_spread
 from phraseo.lexicon.uses.matching import Found
 from phraseo.lexicon.uses.misfits import misfits
@@ -87,8 +87,9 @@ def _of_topics(
     mean, others = (own if whole is found else _topics(whole, model)).mean(axis=0), [own[:0]]
     taken = {part.shard: part.words for part in whole.parts}
     spots = [
-        (shard, np.setdiff1d(shard.occurrences(word), taken.get(shard, ())))
+        (shard, places[~is_in(places, taken.get(shard, places[:0]))])
         for shard in evenly_spread(whole.totals.shards, COMPARED_SHARDS)
+        for places in [shard.occurrences(word)]
     ]
     step = sum(len(places) for _, places in spots) // COMPARED_USES + 1
     others += [model.topics(shard, at[::step], at[::step]) for shard, at in spots if len(at)]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phraseo.arrays import Array
+from phraseo.arrays import Array, distinct
 from phraseo.corpus.feature_bits import code
 from phraseo.corpus.levels import Level
 from phraseo.corpus.lines import Quality, example_quality
@@ -120,7 +120,7 @@ class Judged:
         best, chosen = numbers[:AMONG], list[int]()
         if len(best) > 2:
             alike, left = self._likeness(best), merit[best]
-            left[len(np.unique(_digests(self._parts))) :] -= 1e3
+            left[len(distinct(_digests(self._parts))) :] -= 1e3
             for _ in range(min(VARIED, len(best))):
                 chosen.append(int(np.argmax(left - REPETITION * alike[chosen].max(0, initial=0))))
                 left[chosen[-1]] = -np.inf
@@ -142,7 +142,7 @@ class Judged:
 
         Doubtful ones are given only if there are no others, and offensive ones never.
         """
-        numbers = self.order()[: len(np.unique(_digests(self._parts)))]
+        numbers = self.order()[: len(distinct(_digests(self._parts)))]
         numbers = numbers[self.quality.offensive[numbers] == 0]
         odds = self.odds[numbers]
         marks = np.where(odds > PLAINLY_LITERAL, LITERAL, UNCLEAR)

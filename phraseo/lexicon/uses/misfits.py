@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from phraseo.arrays import Array
+from phraseo.arrays import Array, distinct
 from phraseo.corpus.matcher import Matches
 from phraseo.corpus.observation import objects
 from phraseo.corpus.roles import NOUNS, TAG, Role, among, bits
@@ -65,7 +65,7 @@ def may_be_preposition(matches: Matches) -> Array:
     shard, last, shares = matches.shard, matches.words.max(axis=1), np.zeros(len(matches))
     before_noun = among(shard.tags(np.minimum(last + 1, shard.size - 1)), _OPENS_NOUN)
     doubtful = before_noun & (shard.roles(last) == Role.PARTICLE)
-    for lemma in np.unique(shard.lemma[last[doubtful]]).tolist():
+    for lemma in distinct(shard.lemma[last[doubtful]]).tolist():
         roles = shard.roles(shard.occurrences(shard.lemmas[lemma])[:COMPARED_USES])
         shares[doubtful & (shard.lemma[last] == lemma)] = np.mean(roles == Role.CASE)
     return shares
