@@ -61,7 +61,8 @@ class SampledText:
         if scheme and scheme.lower().endswith(".toml"):
             own.write_bytes(existing(scheme).read_bytes())
             scheme = own.name
-        parser = {"model": self.model, "dialect": scheme}
+        model = str(Path(self.model).resolve()) if Path(self.model).is_dir() else self.model
+        parser = {"model": model, "dialect": scheme}
         parse = parser_of(parser, folder, self.scheduler)
         index = _index(files, folder, self, parser)
         return self.documents.on(parse(_sample_batches(index, files), keep=folder))

@@ -3,13 +3,14 @@
 A form too many costs the parsing of a few sentences, and a form too few loses lines.
 """
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
 
+import numpy as np
 import polars as pl
 
-from phraseo.corpus.lemma_repair import LONGEST_ENDING, SHORTEST_STEM, Lemmatiser
+from phraseo.corpus.lemma_repair import SHORTEST_STEM, Lemmatiser
 from phraseo.corpus.shard import Shard
 from phraseo.corpus.templates import Need, Template
 from phraseo.corpus.text_index import TextIndex
@@ -20,85 +21,96 @@ from phraseo.model.forms.inflection import inflect
 from phraseo.model.language import Language
 from phraseo.model.text import key
 
-STRAY_SHARE = 0.02
-"""A form that the parser gave to a lemma less often than this is another word's."""
+ODDS = 50
+"""A doubtful form is not sought if the sample has it this many times as often as another word."""
 
 
 class SoughtForms:
     def __init__(self, index: TextIndex, sample: Sequence[Shard], language: Language) -> None:
         self._index, self._sample, self._language = index, sample, language
-        self._listed, self._lemmatiser = listed_forms(language.code), Lemmatiser((), language)
+        self._listed, self._known = listed_forms(language.code), Lemmatiser((), language)
         self._groups = [group.split() for group in language.clitics if language.clitic_hosts]
-        self._forms, self._readings = cache(self._forms_of), cache(self._readings_of)
+        self._forms, self._uses = cache(self._forms_of), Counter[str]()
+        for shard in sample:
+            uses = np.bincount(shard.arrays["type.forms"], shard.arrays["type.count"]).tolist()
+            for form, count in zip(shard.strings("forms").tolist(), uses, strict=False):
+                self._uses[key(form)] += count
+            tokens = map(cache(key), shard.strings("range.forms").tolist())
+            self._uses.update(each for each in tokens if each in language.contractions)
 
     def words(self, entry: Entry, template: Template) -> list[set[str]]:
         """A sentence may hold the expression if it has a form from each of these sets."""
-        rules, wanted, verbs = self._language, list[set[str]](), set[str]()
+        wanted, verbs = list[set[str]](), set[str]()
         nodes = [node for node in template.nodes if node.needs & Need.ESSENTIAL and node.lemmas]
-        tags = [entry.components[node.component].upos for node in nodes]
-        for node, upos in sorted(zip(nodes, tags, strict=True), key=lambda e: e[1] != "VERB"):
-            is_verb = upos in ("VERB", "AUX")
-            forms = {form for lemma in node.lemmas for form in self._forms(lemma, is_verb)}
-            if is_verb:
+        for node in sorted(nodes, key=lambda each: entry.components[each.component].upos != "VERB"):
+            part = entry.components[node.component]
+            if part.upos in ("VERB", "AUX"):
+                forms = {form for lemma in node.lemmas for form in self._forms(lemma, True)}
                 apart = [each for lemma in node.lemmas for each in self._separated(lemma)]
                 if particles := tuple(p for p, verb in apart if p + verb == node.lemma):
                     wanted.append({*particles, *(f for f in forms if f.startswith(particles))})
                 forms |= {form for _, verb in apart for form in self._forms(verb, True)}
                 verbs |= forms
-            else:  # it may be a part of a verb's token: *farcela*, *leidtun*
+            else:
+                own = {node.lemma, key(part.form), *part.alternatives} & node.lemmas
+                own = own if part.upos in ("NOUN", "ADJ") else {*node.lemmas}
+                forms = {form for lemma in own for form in self._forms(lemma, False)}
+                for other in node.lemmas - own:  # what taggers take it for
+                    seen = self._seen(other, part.upos)
+                    forms |= self._likely({other, *seen}, seen)
+                # It may be a part of a verb's token: *farcela*, *leidtun*.
                 tails = tuple("".join(group) for group in self._groups if forms & {*group})
-                heads = tuple(forms) * rules.separable_verbs
+                heads = tuple(forms) * self._language.separable_verbs
                 forms |= {verb for verb in verbs if verb.endswith(tails) or verb.startswith(heads)}
-            wanted.append(forms)
-        return [_indexed(forms) for forms in wanted]
+            wanted += [forms] if forms else []
+        return wanted
 
     def _separated(self, verb: str) -> list[tuple[str, str]]:
         particles = self._language.particles if self._language.separable_verbs else ()
         parts = ((each, verb.removeprefix(each)) for each in particles if verb.startswith(each))
-        return [(particle, rest) for particle, rest in parts if self._lemmatiser.is_verb(rest)]
+        return [(particle, rest) for particle, rest in parts if self._known.is_verb(rest)]
+
+    def _seen(self, lemma: str, upos: str | None = None) -> Counter[str]:
+        seen = Counter[str]()
+        for form, reading in (each for shard in self._sample for each in shard.inflections(lemma)):
+            seen[form] += reading.count * (upos in (None, reading.upos))
+        return +seen
+
+    def _likely(self, forms: Iterable[str], seen: Counter[str]) -> set[str]:
+        return {form for form in _indexed(forms) if self._uses[form] < ODDS * (seen[form] + 1)}
 
     def _forms_of(self, lemma: str, is_verb: bool) -> set[str]:
-        rules, seen = self._language, defaultdict[str, int](int)
-        for shard in self._sample:
-            for form, reading in shard.inflections(lemma):
-                seen[form] += reading.count
-        forms = {f for f, uses in seen.items() if uses >= STRAY_SHARE * self._readings(f)}
-        forms |= {lemma, *self._listed(lemma), *rules.irregular_forms.get(lemma, ())}
-        forms.add(inflect(lemma, "NOUN", {"Number": "Plur"}, rules))
+        rules, seen = self._language, self._seen(lemma)
+        listed = {*self._listed(lemma), inflect(lemma, "NOUN", {"Number": "Plur"}, rules)}
         if is_verb:  # the dictionary takes a participle's forms to the participle
-            forms |= {other for form in forms for other in self._listed(form)}
-        forms |= self._unknown(lemma, forms, is_verb)
-        forms |= {word for word, parts in rules.contractions.items() if forms & {*parts.split()}}
+            listed |= {other for form in listed for other in self._listed(form)}
+        forms = _indexed({*listed, *rules.irregular_forms.get(lemma, ())})
+        forms |= self._alike(lemma, is_verb)
+        small = {f for f in forms if f in rules.function_words or f in rules.contractions}
+        forms = (forms - small) | self._likely({*small, *seen}, seen) | _indexed([lemma])
+        forms |= _indexed(w for w, parts in rules.contractions.items() if forms & {*parts.split()})
         for particle, verb in self._separated(lemma) if is_verb else ():
             starts = (particle, particle + rules.infinitive_marker)
             forms |= {start + form for start in starts for form in self._forms(verb, True)}
         if is_verb and self._groups:
             hosts = forms | {form[:-cut] for form in forms for cut in (1, 2) if form[cut + 2 :]}
-            tails = [*map("".join, self._groups)]
-            forms |= {host + end for host in hosts for t in tails for end in (t, t[0] + t)}
+            tails = [end for t in map("".join, self._groups) for end in (t, t[0] + t)]
+            joined = (host + tail for host in hosts for tail in tails)
+            forms |= {form for form in joined if self._uses[form] < ODDS}
         return forms
 
-    def _unknown(self, lemma: str, forms: set[str], is_verb: bool) -> set[str]:
-        """The text's forms that begin as the lemma's do, and that are known as no other word."""
-        stems = {form[: max(len(form) - 1 - 2 * is_verb, SHORTEST_STEM)] for form in (lemma,)}
-        found = {
-            form
-            for stem in stems
-            if len(stem) >= SHORTEST_STEM
-            for form in self._index.beginning(stem)
-            if len(form) <= len(stem) + (LONGEST_ENDING + 2 if is_verb else 3)
-        }
-        return {
-            form
-            for form in found - forms
-            if not self._readings(form)
-            and (
-                not self._lemmatiser.is_listed(form) or self._lemmatiser.listed_verb(form) == lemma
-            )
-        }
+    def _alike(self, lemma: str, is_verb: bool) -> set[str]:
+        """The text's forms that begin as the lemma does, and that are known as no other word."""
+        ending, known = 3 if is_verb and self._language.infinitive_endings else 1, self._known
+        stem = lemma[: max(len(lemma) - ending, SHORTEST_STEM)]
 
-    def _readings_of(self, form: str) -> int:
-        return sum(each.count for shard in self._sample for each in shard.readings(form))
+        def fits(form: str) -> bool:
+            if is_verb and len(form) < len(lemma) - 1:  # the dictionary has *volta* only as a noun
+                return True
+            unknown = not self._uses[form] and len(form) <= len(lemma) + (4 if is_verb else 2)
+            return unknown and (not known.is_listed(form) or known.listed_verb(form) == lemma)
+
+        return {*filter(fits, self._index.beginning(stem))} if stem[SHORTEST_STEM - 1 :] else set()
 
 
 def _indexed(forms: Iterable[str]) -> set[str]:

@@ -66,7 +66,8 @@ def summarise(
             if len(own):
                 np.add.at(seen, (own.template, patterns_of(relation, own.uses)), 1)
     rows = [row[: sizes[name]] for row, name in zip(seen, relations, strict=True)]
-    unfiltered -= lines * np.array([bool(each.records) for each in corpora], bool)  # they came twice
+    apart = np.array([bool(each.records) for each in corpora], bool)
+    unfiltered[apart] -= lines[apart]  # these came beside the corpora's matches
     scale = np.array([each.scale if each.records else 1.0 for each in corpora])
     return Summary(lines, unfiltered, like, rows, variation, literal, harvested, scale)
 
