@@ -45,6 +45,7 @@ QUICK_COMMANDS = {
     "find": "concordance",
     "variants": "variants",
     "score": "scoring",
+    "profile": "variation",
     "search": "search",
 }
 """These are typed all day, so they start with their own module alone."""

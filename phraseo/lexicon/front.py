@@ -13,6 +13,7 @@ from phraseo.files import PathLike, existing, holds_lexicon
 from phraseo.interface import command
 from phraseo.lexicon.parts import Front, Parts, offered, plain, reading
 from phraseo.lexicon.storage.cache import Cache
+from phraseo.lexicon.storage.changes import UNFINISHED
 from phraseo.lexicon.storage.folder import Folder, make_folder
 from phraseo.lexicon.storage.sources import SourceListener, Sources
 from phraseo.model.candidates import GroupingListener
@@ -52,8 +53,9 @@ class Lexicon(Front):
             GroupingListener(lambda *found: parts[part.Grouping].grouped(*found)),
         )
         self._parts = parts
-        with folder.upkeep():
-            parts[part.LongChanges].recover()
+        if folder.setting(UNFINISHED):
+            with folder.upkeep():
+                parts[part.LongChanges].recover()
 
     def _prepare(self, language: str, scheduler: str | None) -> None:
         self._parts[part.Discovery].prepare(language, scheduler)

@@ -8,17 +8,18 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from phraseo.arrays import Array, Strings, load_arrays
+from phraseo.arrays import Array, Strings, distinct, load_arrays
 from phraseo.corpus.matcher import Matches
 from phraseo.corpus.shard import Shard
 from phraseo.usage.line_cues import REACH, LineCues, line_cues, surroundings
 
 LIMIT = 6.0
 """Log odds beyond this count no further."""
-TALLIED = 2
+TALLIED, _UNASKED = 2, -2
 _NEARNESS = np.tile(1 / np.sqrt(np.arange(1, REACH + 1, dtype=np.float32)), 2)
 
 
@@ -26,6 +27,7 @@ class LiteralModel:
     def __init__(self, arrays: Mapping[str, Array], language: str) -> None:
         self.arrays, self.language = arrays, language
         self.words = Strings.stored(arrays, "words")
+        self._rows: WeakKeyDictionary[Shard, Array] = WeakKeyDictionary()
 
     def knows(self, language: str) -> bool:
         return language.partition("-")[0] == self.language
@@ -85,9 +87,12 @@ class LiteralModel:
         return unit(self.arrays["rarity"][rows].astype(np.float32) ** 3 @ self._vectors(rows))
 
     def _rows_of(self, shard: Shard, words: Array) -> Array:
-        lemmas, places = np.unique(shard.lemma[words], return_inverse=True)
-        rows = self.words.find_all(shard.lemmas.take(lemmas))[places.reshape(words.shape)]
-        return np.where(words < 0, -1, rows)
+        if (rows := self._rows.get(shard)) is None:
+            rows = self._rows[shard] = np.full(len(shard.lemmas), _UNASKED, np.int16)
+        lemmas = shard.lemma[words]
+        if len(new := distinct(lemmas[rows[lemmas] == _UNASKED])):
+            rows[new] = self.words.find_all(shard.lemmas.take(new))
+        return np.where(words < 0, -1, rows[lemmas])
 
     def _vectors(self, rows: Array) -> Array:
         return np.asarray(self.arrays["vectors"][rows].astype(np.float32) * self.arrays["scale"])

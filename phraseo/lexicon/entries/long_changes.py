@@ -65,11 +65,10 @@ class LongChanges:
 
     def recover(self) -> None:
         """Take back a long change whose program has ended."""
-        if self._folder.setting(UNFINISHED):
-            from filelock import Timeout
+        from filelock import Timeout
 
-            with suppress(Timeout), self._lock().acquire(blocking=False):
-                self._take_back()
+        with suppress(Timeout), self._lock().acquire(blocking=False):
+            self._take_back()
 
     def in_use(self, ids: Iterable[str]) -> set[str]:
         """Those entries that an editor has linked to or labelled."""

@@ -107,9 +107,9 @@ class Lookup:
                 return list(self._store.entries([expression.id])), True
             return self._nearest(expression.form, expression.language)
         text, code = line(expression), self._folder.code(language)
-        in_language = entries.c.language == code
-        if exact := self._store.where(in_language, entries.c.form_key == key(text)):
+        if exact := self._store.with_form(text, code):
             return [entry for entry in exact if entry.form == text] or exact, True
+        in_language = entries.c.language == code
         if (by_id := list(self._store.entries([text]))) or not any(map(str.isalnum, text)):
             return by_id, True
         if fits := self._store.where(in_language, entries.c.identity == identity_of(text, code)):
@@ -144,8 +144,8 @@ class Lookup:
         """A bare lemma pair that fits no entry, or several, means the pair."""
         fits = [[each] if isinstance(each, Entry) else self._fits(each, language) for each in given]
         unsettled = {i: form_of(given[i]) for i, found in enumerate(fits) if len(found) != 1}
-        forms = self._resources.of(language).forms
-        typed = forms.analyse_all(unsettled.values()) if unsettled else []
+        view = self._resources.of(language)
+        typed = view.forms.analyse_all(unsettled.values()) if unsettled else []
         for index, analysed in zip(unsettled, typed, strict=True):
             if fits[index] and not analysed.bare:
                 raise AmbiguousError(given[index], fits[index])

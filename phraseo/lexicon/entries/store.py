@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Table, delete, func, select
+from sqlalchemy import ColumnElement, Executable, Table, bindparam, delete, func, select
 
 from phraseo.errors import ConflictError
 from phraseo.interface import command
@@ -24,6 +25,9 @@ PAGE = 2000
 FEW_SETS = 200
 LIVING = entries.c.status != "rejected"
 _DOCUMENTS = select(entries.c.document, entries.c.revision)
+_IN_LANGUAGE = entries.c.language == bindparam("code")
+_WITH_FORM = _DOCUMENTS.where(_IN_LANGUAGE, entries.c.form_key == bindparam("form_key"))
+_REDIRECTS = select(redirects)
 IndexRows = dict[Table, list[tuple[Any, ...]]]
 
 
@@ -56,14 +60,9 @@ class EntryStore:
 
     def ids_with(self, lemmas: Iterable[str], language: str | None = None) -> list[str]:
         """The entries that hold all these lemmas, as components or as their alternatives."""
-        holding = [
-            entries.c.id.in_(select(components.c.entry_id).filter_by(lemma=key(lemma)))
-            for lemma in set(lemmas)
-        ]
-        query = select(entries.c.id).where(
-            entries.c.language == self._folder.code(language), *holding
-        )
-        return sorted(self._database.column(query))
+        asked = {f"lemma{at}": key(lemma) for at, lemma in enumerate(set(lemmas))}
+        rows = self._database.rows(_holding(len(asked)), code=self._folder.code(language), **asked)
+        return sorted(row[0] for row in rows)
 
     def holding(self, lemma_sets: Iterable[frozenset[str]], language: str) -> set[str]:
         """The entries that hold all the lemmas of any of these sets."""
@@ -87,8 +86,10 @@ class EntryStore:
         return sorted(self._database.column(select(entries.c.language).distinct()))
 
     def where(self, *conditions: ColumnElement[bool]) -> list[Entry]:
-        rows = self._database.rows(_DOCUMENTS.where(*conditions))
-        return sorted((read_entry(*row) for row in rows), key=lambda entry: (entry.form, entry.id))
+        return _in_order(self._database.rows(_DOCUMENTS.where(*conditions)))
+
+    def with_form(self, form: str, code: str) -> list[Entry]:
+        return _in_order(self._database.rows(_WITH_FORM, code=code, form_key=key(form)))
 
     def alphabetical_ids(self, *conditions: ColumnElement[bool]) -> list[str]:
         """Each entry is placed as its own language would place it."""
@@ -111,16 +112,16 @@ class EntryStore:
             with self._database.reading():
                 moved = self.successors(batch)
                 current = [moved.get(entry_id, entry_id) for entry_id in batch]
-                found = {
-                    entry.id: entry for entry in self.where(entries.c.id.in_(current), *wanted)
-                }
+                query = _DOCUMENTS.where(*wanted) if wanted else _DOCUMENTS
+                rows = self._database.rows_among(query, entries.c.id, current)
+            found = {entry.id: entry for entry in _in_order(rows)}
             yield from (found[entry_id] for entry_id in current if entry_id in found)
 
     def successors(self, ids: Iterable[str]) -> dict[str, str]:
         """Where the ids of merged entries lead in the end."""
         steps: dict[str, str] = {}
         while ids:
-            found = dict(self._database.rows_among(select(redirects), redirects.c.entry_id, ids))
+            found = dict(self._database.rows_among(_REDIRECTS, redirects.c.entry_id, ids))
             steps |= found
             ids = [new for new in found.values() if new not in steps]
         for old in steps:
@@ -235,6 +236,17 @@ class EntryStore:
             self._database.execute(delete(table).where(table.c[0].in_(ids)))
         for table, values in rows.items():
             self._database.load(table, values)
+
+
+def _in_order(rows: Iterable[Any]) -> list[Entry]:
+    return sorted((read_entry(*row) for row in rows), key=lambda entry: (entry.form, entry.id))
+
+
+@cache
+def _holding(lemmas: int) -> Executable:
+    having = (components.c.lemma == bindparam(f"lemma{at}") for at in range(lemmas))
+    holders = (entries.c.id.in_(select(components.c.entry_id).where(each)) for each in having)
+    return select(entries.c.id).where(_IN_LANGUAGE, *holders)
 
 
 def add_rows(rows: IndexRows, record: Record, revision: int, document: str | None) -> None:

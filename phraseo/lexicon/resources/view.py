@@ -2,13 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
+from phraseo import lexicon as part
 from phraseo.lexicon.resources.corpora import Corpora
-from phraseo.lexicon.resources.forms import Forms
-from phraseo.lexicon.resources.near_words import NearWords
-from phraseo.lexicon.resources.spaces import Spaces
-from phraseo.lexicon.resources.word_classes import WordClasses
-from phraseo.lexicon.resources.wordnets import Wordnets
 from phraseo.lexicon.storage.cache import Cache
 from phraseo.lexicon.storage.folder import Folder
 from phraseo.lexicon.storage.sources import Sources
@@ -22,14 +19,30 @@ class LanguageView:
     def __init__(
         self, code: str, listed: Sequence[Source], folder: Folder, sources: Sources, cache: Cache
     ) -> None:
-        own = [source for source in listed if source.language == code]
+        self._listed, self._own = listed, [each for each in listed if each.language == code]
+        self._database, self._sources = folder.database, sources
         self.code, self.rules, self.cache = code, language_rules(code), cache.of(code, listed)
-        self.corpora = Corpora(code, own, sources, self.cache)
-        self.wordnets = Wordnets(folder.database, listed, cache.of("", listed))
-        self.word_classes = WordClasses(code, own, folder.database, self.wordnets, self.cache)
-        self.forms = Forms(self.rules, self.corpora, self.wordnets)
-        self.spaces = Spaces(code, own, sources, self.forms, self.cache)
-        self.near_words = NearWords(code, self.corpora, self.wordnets, self.spaces, self.cache)
+        self.corpora = Corpora(code, self._own, sources, self.cache)
+
+    @cached_property
+    def wordnets(self) -> "part.Wordnets":
+        return part.Wordnets(self._database, self._listed, self.cache.of("", self._listed))
+
+    @cached_property
+    def word_classes(self) -> "part.WordClasses":
+        return part.WordClasses(self.code, self._own, self._database, self.wordnets, self.cache)
+
+    @cached_property
+    def forms(self) -> "part.Forms":
+        return part.Forms(self.rules, self.corpora, self.wordnets)
+
+    @cached_property
+    def spaces(self) -> "part.Spaces":
+        return part.Spaces(self.code, self._own, self._sources, self.forms, self.cache)
+
+    @cached_property
+    def near_words(self) -> "part.NearWords":
+        return part.NearWords(self.code, self.corpora, self.wordnets, self.spaces, self.cache)
 
 
 @dataclass(eq=False)
@@ -44,5 +57,5 @@ class Resources:
         return LanguageView(code, listed, self._folder, self._sources, self._cache)
 
     @property
-    def wordnets(self) -> Wordnets:
+    def wordnets(self) -> "part.Wordnets":
         return self.of().wordnets

@@ -16,9 +16,11 @@ from phraseo.lexicon.storage.changes import now
 from phraseo.lexicon.storage.checksums import Checksums, imported_tables
 from phraseo.lexicon.storage.folder import Folder
 from phraseo.model.source import ImportReport, Source
-from phraseo.model.statements import Statement
 from phraseo.schema.database import Database
 from phraseo.schema.sources import sources
+
+if TYPE_CHECKING:
+    from phraseo.model.statements import Statement
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -100,7 +102,7 @@ class Staging:
     version: str = ""
     licence: str = ""
     details: dict[str, Any] = field(default_factory=dict)
-    entries: Sequence[Statement] = ()
+    entries: Sequence["Statement"] = ()
     whole: bool = True
     """Whether what an earlier version said, and this one does not, is to be removed."""
     homes: list[str] = field(default_factory=list)
