@@ -135,7 +135,7 @@ def spread(starts: Array, stops: Array) -> tuple[Array, Array]:
 def distinct(values: Array) -> Array:
     """Sorted, with no repeats. `np.unique` would load `numpy.ma`, a tenth of a command's time."""
     ordered = np.sort(values, axis=None)
-    return ordered[np.append(True, ordered[1:] != ordered[:-1])[: len(ordered)]]
+    return ordered.compress(np.append(True, ordered[1:] != ordered[:-1])[: len(ordered)])
 
 
 def is_in(values: Array, allowed: Array) -> Array:

@@ -118,8 +118,9 @@ def run(arguments: list[str] | None = None) -> None:
 
 def main() -> None:
     gc.set_threshold(200_000, 20, 50)  # the default spends a fifth of start-up on collections
-    # Polars' allocator would hand back each shard's memory just before the next one needs it.
-    os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:3000")
+    # Polars' allocator would keep a pool for each thread, and hand back each shard's memory just
+    # before the next one needs it.
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "narenas:1,dirty_decay_ms:3000")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

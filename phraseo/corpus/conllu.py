@@ -91,7 +91,9 @@ def parse(chunk: Chunk, skip_bad: bool = False) -> Parsed:
     )
     kept = np.zeros(table.height, bool)
     kept[rows] = True
-    words = table.drop("ID", "HEAD", "DEPS", "excess", strict=False).filter(kept)
+    table, mask = table.drop("ID", "HEAD", "DEPS", "excess", strict=False), pl.Series(kept)
+    # One column at a time, so that the table is never held twice.
+    words = pl.DataFrame([table.drop_in_place(name).filter(mask) for name in table.columns])
     if headless[rows].any():
         words = words.with_columns(pl.col("DEPREL").cast(pl.String).replace("-", "_"))
     return Parsed(chunk, words, rows, starts, heads, ranges, comments, faults.counts)

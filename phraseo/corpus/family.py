@@ -19,7 +19,9 @@ class Children:
         self.shard, self.heads = shard, heads
         self.owners, self.children = shard.children(heads)
         if own is not None:
-            foreign = (own[self.owners] != self.children[:, None]).all(axis=1)
+            foreign = own[:, 0].take(self.owners) != self.children
+            for column in own.T[1:]:
+                foreign &= column.take(self.owners) != self.children
             self.owners, self.children = self.owners[foreign], self.children[foreign]
         self.roles = shard.roles(self.children)
 

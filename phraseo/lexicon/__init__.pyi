@@ -28,13 +28,8 @@ from .graph.similar_entries import SimilarEntries as SimilarEntries
 from .graph.walks import Graph as Graph
 from .preparation import Preparation as Preparation
 from .resources.corpus_imports import CorpusImports as CorpusImports
-from .resources.forms import Forms as Forms
-from .resources.near_words import NearWords as NearWords
 from .resources.space_imports import SpaceImports as SpaceImports
 from .resources.spaces import SpaceListener as SpaceListener
-from .resources.spaces import Spaces as Spaces
-from .resources.word_classes import WordClasses as WordClasses
-from .resources.wordnets import Wordnets as Wordnets
 from .scores.discovery import Discovery as Discovery
 from .scores.evaluation import Evaluation as Evaluation
 from .scores.light_verbs import LightVerbs as LightVerbs

@@ -3,14 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-from phraseo import lexicon as part
 from phraseo.lexicon.resources.corpora import Corpora
 from phraseo.lexicon.storage.cache import Cache
 from phraseo.lexicon.storage.folder import Folder
 from phraseo.lexicon.storage.sources import Sources
 from phraseo.model.language import language as language_rules
 from phraseo.model.source import Source
+
+if TYPE_CHECKING:
+    from phraseo.lexicon.resources.forms import Forms
+    from phraseo.lexicon.resources.near_words import NearWords
+    from phraseo.lexicon.resources.spaces import Spaces
+    from phraseo.lexicon.resources.word_classes import WordClasses
+    from phraseo.lexicon.resources.wordnets import Wordnets
 
 
 class LanguageView:
@@ -25,24 +32,34 @@ class LanguageView:
         self.corpora = Corpora(code, self._own, sources, self.cache)
 
     @cached_property
-    def wordnets(self) -> "part.Wordnets":
-        return part.Wordnets(self._database, self._listed, self.cache.of("", self._listed))
+    def wordnets(self) -> "Wordnets":
+        from phraseo.lexicon.resources.wordnets import Wordnets
+
+        return Wordnets(self._database, self._listed, self.cache.of("", self._listed))
 
     @cached_property
-    def word_classes(self) -> "part.WordClasses":
-        return part.WordClasses(self.code, self._own, self._database, self.wordnets, self.cache)
+    def word_classes(self) -> "WordClasses":
+        from phraseo.lexicon.resources.word_classes import WordClasses
+
+        return WordClasses(self.code, self._own, self._database, self.wordnets, self.cache)
 
     @cached_property
-    def forms(self) -> "part.Forms":
-        return part.Forms(self.rules, self.corpora, self.wordnets)
+    def forms(self) -> "Forms":
+        from phraseo.lexicon.resources.forms import Forms
+
+        return Forms(self.rules, self.corpora, self.wordnets)
 
     @cached_property
-    def spaces(self) -> "part.Spaces":
-        return part.Spaces(self.code, self._own, self._sources, self.forms, self.cache)
+    def spaces(self) -> "Spaces":
+        from phraseo.lexicon.resources.spaces import Spaces
+
+        return Spaces(self.code, self._own, self._sources, self.forms, self.cache)
 
     @cached_property
-    def near_words(self) -> "part.NearWords":
-        return part.NearWords(self.code, self.corpora, self.wordnets, self.spaces, self.cache)
+    def near_words(self) -> "NearWords":
+        from phraseo.lexicon.resources.near_words import NearWords
+
+        return NearWords(self.code, self.corpora, self.wordnets, self.spaces, self.cache)
 
 
 @dataclass(eq=False)
@@ -57,5 +74,5 @@ class Resources:
         return LanguageView(code, listed, self._folder, self._sources, self._cache)
 
     @property
-    def wordnets(self) -> "part.Wordnets":
+    def wordnets(self) -> "Wordnets":
         return self.of().wordnets
