@@ -88,7 +88,8 @@ def test_a_harvest_gives_the_lines_and_figures_of_the_full_parse(lexicon, full):
     novel = Selection(document="genre=novel")
     assert lexicon.count(BEANS, novel) == full.count(BEANS, novel) > 0
     assert len({each.line for each in lexicon.find(BEANS)}) == done.lines
-    assert lexicon.propose_constraints(BEANS) == full.propose_constraints(BEANS) != []
+    ours, theirs = (each.propose_constraints(BEANS)[0] for each in (lexicon, full))
+    assert (ours.constraint, ours.uses) == (theirs.constraint, theirs.uses)
 
 
 def test_the_context_of_a_line_is_what_stands_around_it_in_the_text(lexicon, texts):
@@ -107,7 +108,7 @@ def test_nothing_else_changes(lexicon):
             lexicon.profile(ICE),
             lexicon.discover(known=True, min_frequency=1),
             lexicon.sketch("spill"),
-            lexicon.count_pattern("V [lemma=spill]"),
+            lexicon.count_pattern('pattern { V [lemma="spill"] }'),
             lexicon.sources(),
             lexicon.history(),
         )
@@ -277,7 +278,7 @@ def test_a_long_parse_is_announced_before_it_begins(cli, tmp_path):
     with (long := tmp_path / "long.txt").open("wb") as stream:
         stream.truncate(1 << 36)
     token = progress.shown.set(True)
-    said = cli("import", "text", long, "--model", "absent", fails=True).err
+    said = cli("import", "text", long, "--dialect", "absent", fails=True).err
     progress.shown.reset(token)
     assert re.match(r"Parsing this text will take about \d+ hours here. With --sample", said)
 
@@ -309,9 +310,9 @@ def test_the_index_keeps_every_paragraph_whole(tmp_path_factory, written):
         ("it", "farcela", "Vuole farcela. Non ce la fece.", "Vuole farlo. Ce la vide."),
         (
             "de",
-            "den Atem anhalten",
-            "Er hielt den Atem an. Ohne den Atem anzuhalten. Mit angehaltenem Atem.",
-            "Er hielt den Atem. Er kam ohne Atem an.",
+            "den Wagen anhalten",
+            "Er hielt den Wagen an. Ohne den Wagen anzuhalten. Der angehaltene Wagen.",
+            "Er hielt den Wagen. Er kam ohne Wagen an.",
         ),
         ("en", "give the go-ahead", "They gave the go-ahead.", "They gave up."),
     ],

@@ -3,6 +3,7 @@
 A form too many costs the parsing of a few sentences, and a form too few loses lines.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -48,7 +49,9 @@ class SoughtForms:
                 forms = {form for lemma in node.lemmas for form in self._forms(lemma, True)}
                 apart = [each for lemma in node.lemmas for each in self._separated(lemma)]
                 if particles := tuple(p for p, verb in apart if p + verb == node.lemma):
+                    loose = {*particles} - {*self._language.particles}
                     wanted.append({*particles, *(f for f in forms if f.startswith(particles))})
+                    wanted[-1] |= {form for each in loose for form in self._forms(each, False)}
                 forms |= {form for _, verb in apart for form in self._forms(verb, True)}
                 verbs |= forms
             else:
@@ -66,9 +69,14 @@ class SoughtForms:
         return wanted
 
     def _separated(self, verb: str) -> list[tuple[str, str]]:
-        particles = self._language.particles if self._language.separable_verbs else ()
-        parts = ((each, verb.removeprefix(each)) for each in particles if verb.startswith(each))
-        return [(particle, rest) for particle, rest in parts if self._known.is_verb(rest)]
+        """A parser takes more words for particles than the language's file lists: *nah*."""
+        cuts = range(2, len(verb) - 2) if self._language.separable_verbs else ()
+        return [
+            (particle, rest)
+            for particle, rest in ((verb[:cut], verb[cut:]) for cut in cuts)
+            if (particle in self._language.particles or (particle[2:] and self._uses[particle]))
+            and self._known.is_verb(rest)
+        ]
 
     def _seen(self, lemma: str, upos: str | None = None) -> Counter[str]:
         seen = Counter[str]()
@@ -85,6 +93,9 @@ class SoughtForms:
         if is_verb:  # the dictionary takes a participle's forms to the participle
             listed |= {other for form in listed for other in self._listed(form)}
         forms = _indexed({*listed, *rules.irregular_forms.get(lemma, ())})
+        for old, new in (each for each in rules.old_spellings.items() if each[0].isalpha()):
+            places = [(form, at) for form in forms for at in re.finditer(re.escape(new), form)]
+            forms |= {form[: at.start()] + old + form[at.end() :] for form, at in places}
         forms |= self._alike(lemma, is_verb)
         small = {f for f in forms if f in rules.function_words or f in rules.contractions}
         forms = (forms - small) | self._likely({*small, *seen}, seen) | _indexed([lemma])

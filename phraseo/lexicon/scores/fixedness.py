@@ -21,7 +21,7 @@ from phraseo.model.patterns import Pair, pattern_names
 from phraseo.model.shapes import is_pronominal, shape_of
 from phraseo.model.source import EVIDENCE
 
-ALPHA = 1.0
+ALPHA = 0.5
 NEAR_WORDS = 25
 """For each of a pair's two words, which makes about 50 variants."""
 ALIKE_COUNTS = 2
@@ -163,9 +163,7 @@ def measure_pairs(
         near = view.near_words.pairs(relation, heads[enough], dependents[enough], sources, k)
         lexical[enough] = measure.lexical_fixedness(
             smoothed_pmi(table, measure.UNSEEN_USES)[enough],
-            smoothed_pmi(
-                counts.contingency(*near), measure.UNSEEN_USES / scale[enough, None] ** ALPHA
-            ),
+            smoothed_pmi(counts.contingency(*near), _unseen(scale[enough, None])),
         )
     seen = counts.patterns(heads, dependents, len(pattern_names(relation, view.rules)))
     return Measured(table, seen, lexical, _syntactic(seen, counts))
@@ -233,7 +231,7 @@ def _in_frames(
 
     def lexical(row: int) -> float:
         """From each variant's smoothed PMI with the frame, minus the expression's own."""
-        unseen = measure.UNSEEN_USES / own.scale[row] ** ALPHA
+        unseen = _unseen(own.scale[row])
         differences = [
             np.log2((fillers[frame][other] + unseen) / totals[other])
             - np.log2((counts[row] + measure.UNSEEN_USES) / in_all(totals[frame.word.lemma], row))
@@ -291,6 +289,15 @@ def scale_of(
     usual = (sources, k) == (view.near_words.sources(), NEAR_WORDS)
     part = relation if usual else f"{relation}-other"
     return view.cache.arrays(_SCALE, make, part, (sources, k))[0]
+
+
+def _unseen(scale: Array) -> Array:
+    """What a substitution's count is raised by, where its expression was harvested.
+
+    That count is the sample's. With the usual amount, every rare expression would look free. With
+    that amount for the whole text, every one would look fixed. This is the mean of the two.
+    """
+    return np.asarray(measure.UNSEEN_USES / scale**ALPHA)
 
 
 def _syntactic(seen: Array, counts: Counts) -> Array:
