@@ -128,6 +128,13 @@ class Shard:
         return documents
 
     @cached_property
+    def files(self) -> tuple[list[str], Array]:
+        """The names of its files, and each document's place among them."""
+        places: dict[str, int] = {}
+        own = [places.setdefault(each["file"], len(places)) for each in self.documents]
+        return [*places], np.array(own)
+
+    @cached_property
     def document_sizes(self) -> Array:
         return np.bincount(self.arrays["document"], np.diff(self.starts), len(self.documents))
 

@@ -2,21 +2,24 @@
 
 import threading
 import time
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from phraseo.errors import PhraseoError
+from phraseo.errors import NotFoundError, PhraseoError
 from phraseo.lexicon.front import Lexicon
 from phraseo.lexicon.variants.queue import QueuedVariant
 from phraseo.model.candidates import Candidate
+from phraseo.model.source import Source
 
 T = TypeVar("T")
 ROWS = 20
 HELD_SECONDS = 15 * 60
 KEPT_PILES = 50
+FIRST_ROWS = 5 * ROWS
+"""The upkeep finds so many rows of each pile that has no filter."""
 FEW_ENTRIES = 200
 """The variants of so many entries are sought at once. For more, a page waits for the upkeep."""
 
@@ -28,6 +31,22 @@ class CandidateFilters(NamedTuple):
     language: str | None = None
 
 
+class FreshRows(NamedTuple):
+    sources: list[Source]
+    candidates: list[Candidate]
+    variants: list[QueuedVariant]
+
+
+def upkeep(lexicon: Lexicon) -> Iterator[FreshRows]:
+    """It runs as a task, so that no page waits for the rows that a change has made outdated."""
+    found = FreshRows(lexicon.sources(), [], [])
+    lexicon.prepare()
+    with suppress(NotFoundError):  # there is no corpus
+        found.candidates.extend(lexicon.discover(limit=FIRST_ROWS))
+    found.variants.extend(lexicon.variant_queue(limit=FIRST_ROWS))
+    yield found
+
+
 @dataclass(eq=False)
 class Pile(Generic[T]):
     """It only grows, so a row keeps its page."""
@@ -36,7 +55,10 @@ class Pile(Generic[T]):
     """Gives up to so many of the undecided rows."""
     name: Callable[[T], Hashable]
     all_decided: Callable[[list[T]], bool]
-    _rows: list[T] = field(default_factory=list)
+    rows: list[T] = field(default_factory=list)
+    sources: list[Source] = field(default_factory=list)
+    """Those that the lexicon had when the pile was begun."""
+    outdated: bool = False
     _exhausted: bool = False
     _holders: dict[int, tuple[str, float]] = field(default_factory=dict)
     _growing: threading.Lock = field(default_factory=threading.Lock)
@@ -44,9 +66,9 @@ class Pile(Generic[T]):
 
     def page(self, number: int) -> list[T]:
         """A page far past those that were dealt is empty."""
-        if (number - 2) * ROWS <= len(self._rows):
+        if (number - 2) * ROWS <= len(self.rows):
             self._grow(number * ROWS)
-        return self._rows[(number - 1) * ROWS : number * ROWS]
+        return self.rows[(number - 1) * ROWS : number * ROWS]
 
     def deal(self, editor: str, after: int) -> int:
         """The next page that has undecided rows and that nobody else has, or the one past all."""
@@ -76,20 +98,25 @@ class Pile(Generic[T]):
         return holder == editor or time.monotonic() - since > HELD_SECONDS
 
     def _grow(self, size: int) -> None:
-        while len(self._rows) < size and not self._exhausted:
+        while len(self.rows) < size and not self._exhausted:
             with self._growing:
-                if len(self._rows) < size and not self._exhausted:
-                    limit = 2 * max(len(self._rows), ROWS + ROWS // 4)
-                    found, known = self.find(limit), {*map(self.name, self._rows)}
-                    self._rows += [row for row in found if self.name(row) not in known]
+                if len(self.rows) < size and not self._exhausted:
+                    limit = 2 * max(len(self.rows), ROWS + ROWS // 4)
+                    found, known = self.find(limit), {*map(self.name, self.rows)}
+                    self.rows += [row for row in found if self.name(row) not in known]
                     self._exhausted = len(found) < limit
 
 
 class Desk:
-    """New piles begin when the sources have changed."""
+    """New piles begin when the sources have changed. Until the upkeep has them, the old serve."""
 
-    def __init__(self, left_to_upkeep: Callable[[], AbstractContextManager[None]]) -> None:
-        self._left_to_upkeep = left_to_upkeep
+    def __init__(
+        self,
+        left_to_upkeep: Callable[[], AbstractContextManager[None]],
+        kept_up: Callable[[], bool],
+    ) -> None:
+        self._left_to_upkeep, self._kept_up = left_to_upkeep, kept_up
+        self.fresh = FreshRows([], [], [])
         self._piles: dict[Hashable, Pile[Any]] = {}
         self._lock = threading.Lock()
 
@@ -101,7 +128,8 @@ class Desk:
         def find(limit: int) -> list[Candidate]:
             return lexicon.discover(limit=limit, **filters._asdict())
 
-        return self._kept(lexicon, filters, Pile(find, lambda row: row.expression, all_decided))
+        pile = Pile(find, lambda row: row.expression, all_decided)
+        return self._kept(lexicon, filters, pile, None if any(filters) else "candidates")
 
     def variants(self, lexicon: Lexicon, language: str) -> Pile[QueuedVariant]:
         def name(row: QueuedVariant) -> tuple[str, str]:
@@ -115,12 +143,21 @@ class Desk:
             with self._left_to_upkeep() if many else nullcontext():
                 return lexicon.variant_queue(limit=limit, language=language)
 
-        return self._kept(lexicon, language, Pile(find, name, all_decided))
+        return self._kept(
+            lexicon, language, Pile(find, name, all_decided), None if language else "variants"
+        )
 
-    def _kept(self, lexicon: Lexicon, asked: Hashable, new: Pile[T]) -> Pile[T]:
-        name = (asked, *(source.id for source in lexicon.sources()))
+    def _kept(self, lexicon: Lexicon, asked: Hashable, new: Pile[T], part: str | None) -> Pile[T]:
+        """`part` names the pile's rows among those that the upkeep finds."""
+        new.sources, fresh = lexicon.sources(), self.fresh
+        found = fresh.sources == new.sources
+        new.rows += getattr(fresh, part) if part and found else ()
         with self._lock:
-            pile = self._piles[name] = self._piles.pop(name, new)
+            pile = self._piles.pop(asked, new)
+            if pile.sources != new.sources:
+                pile.outdated = True
+                pile = pile if part and pile.rows and not found and self._kept_up() else new
+            self._piles[asked] = pile
             for unused in [*self._piles][:-KEPT_PILES]:
                 del self._piles[unused]
         return pile

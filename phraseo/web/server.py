@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import uvicorn
+from threadpoolctl import threadpool_limits
 
 from phraseo import progress
 from phraseo.errors import PhraseoError
@@ -45,7 +46,8 @@ class Server:
     def run(self) -> None:
         """Serve until `stop` or Ctrl+C."""
         progress.shown.set(False)
-        with self._socket, suppress(KeyboardInterrupt):
+        # Between the small products of a page, idle BLAS threads would keep a core busy.
+        with self._socket, threadpool_limits(1), suppress(KeyboardInterrupt):
             self._uvicorn.run([self._socket])
 
     def stop(self) -> None:

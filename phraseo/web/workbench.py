@@ -3,7 +3,7 @@
 import asyncio
 import threading
 from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager, suppress
+from contextlib import asynccontextmanager, contextmanager, nullcontext, suppress
 from functools import partial
 from pathlib import Path
 
@@ -12,9 +12,9 @@ from phraseo.lexicon.front import Lexicon
 from phraseo.web.access import Access
 from phraseo.web.background import jobs
 from phraseo.web.background.scratch import Scratch
-from phraseo.web.background.tasks import DONE, FAILED, GRACE_SECONDS, RUNNING, Task, Tasks
+from phraseo.web.background.tasks import DONE, FAILED, GRACE_SECONDS, Task, Tasks
 from phraseo.web.background.uploads import Upload
-from phraseo.web.desk import CandidateFilters, Desk
+from phraseo.web.desk import CandidateFilters, Desk, upkeep
 from phraseo.web.sessions import Sessions
 
 PAGES_AT_ONCE = 2
@@ -35,7 +35,10 @@ class Workbench:
         self._writable = not (self.opened and self.opened.read_only)
         self.scratch = Scratch(self.folder if self._writable else None)
         self.sessions = Sessions(lambda: self.lexicon)
-        self.tasks, self.desk = Tasks(), Desk(partial(self.without_waiting, always=True))
+        self.tasks, self.desk = (
+            Tasks(),
+            Desk(partial(self.without_waiting, always=True), self._kept_up),
+        )
         self.uploads: dict[str, Upload] = {}
         self.lock = threading.RLock()
         """Held while the lexicon is made, and while an upload changes its state."""
@@ -95,6 +98,8 @@ class Workbench:
     def catch_up(self, again: bool = False) -> None:
         """Have the index and the scores made. With `again`, a run under way starts anew."""
 
+        task = Task("Updating the index and the scores")
+
         def then(state: str) -> None:
             with self.lock:
                 repeat, self._again = self._again, False
@@ -102,6 +107,7 @@ class Workbench:
                     self.upkeep = None
                     self.catch_up()
                 elif state == DONE:
+                    (self.desk.fresh,) = task.results
                     self.meanwhile(self._warm_up)
 
         with self.lock:
@@ -110,19 +116,19 @@ class Workbench:
                     self._again = True
                     self.upkeep.cancel()
             elif self._serving and self._writable:
-                work = partial(jobs.calling, "prepare", {})
-                job = partial(jobs.on_lexicon, self.lexicon.opener(), "", work)
-                self.upkeep = self.tasks.start(Task("Updating the index and the scores"), job, then)
+                job = partial(jobs.on_lexicon, self.lexicon.opener(), "", upkeep)
+                self.upkeep = self.tasks.start(task, job, then)
 
     @contextmanager
     def without_waiting(self, always: bool = False) -> Iterator[None]:
         """Leave many scores to the upkeep, and all that is slow while it runs, or `always`."""
-        state = self.upkeep and self.upkeep.state
-        if not (self._serving and self._writable) or state == FAILED:
+        preparing = always or bool(self.upkeep and self.upkeep.running)
+        with self.lexicon.without_waiting(preparing) if self._kept_up() else nullcontext():
             yield
-            return
-        with self.lexicon.without_waiting(preparing=always or state == RUNNING):
-            yield
+
+    def _kept_up(self) -> bool:
+        failed = self.upkeep and self.upkeep.state == FAILED
+        return self._serving and self._writable and not failed
 
     @asynccontextmanager
     async def in_turn(self) -> AsyncIterator[None]:

@@ -78,6 +78,7 @@ class StoredScores:
             select(entries_table.c.id, scores.c.lemmas)
             .select_from(joined)
             .where(fresh.is_not(True))
+            .limit(FEW + 1)
         )
         removed = select(scores.c.entry_id, scores.c.lemmas).where(
             scores.c.entry_id.not_in(select(entries_table.c.id))
@@ -129,7 +130,8 @@ class StoredScores:
                 self._delete_scores([row[0] for row in part])
                 self._database.load(scores, part)
                 self._database.load(observations, (each for row in part for each in seen[row[0]]))
-            self._database.give_way()
+            if len(part) == WRITTEN:
+                self._database.give_way()
 
     def _delete_scores(self, ids: list[str]) -> None:
         for batch in batches(ids, WRITTEN):

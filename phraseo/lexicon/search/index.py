@@ -114,7 +114,8 @@ class SearchIndex:
         with progress("Indexing entries for search", len(ids)) as advance:
             for batch in batches(ids, BATCH):
                 replaced += self._index_for_search(batch, settled)
-                self._database.give_way()
+                if len(batch) == BATCH:
+                    self._database.give_way()
                 advance(len(batch))
         if not before.last_step:
             self._folder.set_setting("collation", collation_version())

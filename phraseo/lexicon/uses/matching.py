@@ -32,6 +32,8 @@ KEPT_BATCHES = 64
 SAMPLE = 600
 _NOTHING = Template((), 0, 0, 0)
 _BATCH = Derived("batch", ("corpus",), entries=True)
+_MATCHED = Derived("matched batch", ("corpus",))
+"""An edit that leaves an entry's template and its rivals as they were costs no new matching."""
 
 
 @dataclass(frozen=True)
@@ -160,7 +162,13 @@ class Matching:
     def _own_batch(self, view: LanguageView, entry: Entry) -> Batch:
         """It is kept with its candidates, since one screen asks for them several times."""
         slot = hash(entry.form) % KEPT_BATCHES
-        return view.cache.value(_BATCH, lambda: self._batch(view, [entry]), slot, entry)
+
+        def unless_kept() -> Batch:
+            new = self._batch(view, [entry])
+            rivalry = (*new.templates, *new.claiming.tolist())
+            return view.cache.value(_MATCHED, lambda: new, slot, rivalry)
+
+        return view.cache.value(_BATCH, unless_kept, slot, entry)
 
     def _loose_batch(self, view: LanguageView, entry: Entry) -> Batch:
         settled = view.corpora.settle(self._own_batch(view, entry))

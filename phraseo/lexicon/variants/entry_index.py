@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 
 _STORED = Derived("meanings", (*SPACES, *WORDNETS), version=5, slow=True)
 _CURRENT = Derived("entry index", (*SPACES, *WORDNETS), entries=True)
+_WORD_VECTORS = Derived("word vectors")
 _REVISIONS = select(func.count(), func.max(revisions.c.step))
 DIMENSIONS = 256
 """Of the vectors, when the lexicon has no space."""
@@ -93,7 +94,8 @@ class EntryIndex:
         self, view: LanguageView, space: "Space | None", arrays: Mapping[str, Array]
     ) -> None:
         self._view, self._arrays, self._words = view, arrays, Strings.stored(arrays, "words")
-        self._word_vector = lru_cache(1 << 15)(partial(_word_vector, space))
+        remembered = lru_cache(1 << 15)(partial(_word_vector, space))
+        self._word_vector = view.cache.value(_WORD_VECTORS, lambda: remembered, inputs=space)
         self._size = space.directions.shape[1] if space else DIMENSIONS
         self.tables: list[IndexedEntries] = []
         self.outdated: set[str] = set()

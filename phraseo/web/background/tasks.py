@@ -22,6 +22,8 @@ KEPT = 30
 """So many finished tasks are remembered, with their files."""
 GRACE_SECONDS = 3
 RUNNING, DONE, FAILED, CANCELLED = "running", "done", "failed", "cancelled"
+_SPARING = {"OMP_NUM_THREADS": str(max((os.cpu_count() or 1) - 1, 1))}
+"""A task's libraries leave one core to the pages."""
 
 
 @dataclass(eq=False)
@@ -87,8 +89,8 @@ class Task:
                 [sys.executable, "-P", "-m", worker.__name__],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-                start_new_session=True,  # Ctrl+C is for the server, which then ends its tasks
+                env=_SPARING | os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+                process_group=0,  # Ctrl+C is for the server, which then ends its tasks
             )
             assert process.stdin and process.stdout
             pickle.dump(job, process.stdin)

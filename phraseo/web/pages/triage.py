@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Form, Query, Response
 from fastapi.responses import JSONResponse
 
-from phraseo.errors import ConflictError, NotFoundError
+from phraseo.errors import ConflictError, NotFoundError, NotReadyError
 from phraseo.model.candidates import DISCOVERED, KINDS
 from phraseo.model.entry import Entry
 from phraseo.web.addresses import see, varied
@@ -74,7 +74,10 @@ def dealt(visit: RequestContext, pile: Pile[Any], after: int) -> Response:
 
 
 def opened(visit: RequestContext, pile: Pile[Any], page: int) -> dict[str, Any]:
-    if rows := pile.page(page):
+    rows = pile.page(page)
+    if pile.outdated:
+        visit.note(NotReadyError("These rows were found before the sources changed."))
+    elif rows:
         visit.bench.meanwhile(partial(pile.read_ahead, page))
     return {"rows": rows, "holder": pile.hold(page, visit.name)}
 
