@@ -12,7 +12,7 @@ from typing import IO
 from uuid import uuid4
 
 from phraseo.errors import InputError
-from phraseo.interface import option
+from phraseo.interface import option, typed_or_clicked
 
 PathLike = str | os.PathLike[str]
 Paths = PathLike | Iterable[PathLike]
@@ -171,13 +171,14 @@ def bytes_read(stream: io.BufferedReader) -> int:
 
 
 def undecodable(path: PathLike, line: int | None, error: UnicodeDecodeError) -> InputError:
-    return InputError.at(
-        path,
-        line,
-        f"the text is not {error.encoding.upper()} (byte 0x{error.object[error.start]:02X}). "
-        f"Save it as UTF-8, or name its encoding with {option('encoding')}, such as cp1252 for "
-        "Western Windows.",
+    usual = "Files from Excel or Word are often in 'Western European (Windows)'"
+    name = "in the chosen encoding" if error.encoding == "charmap" else error.encoding.upper()
+    cause = typed_or_clicked(
+        f"the text is not {name} (byte 0x{error.object[error.start]:02X}). Save it as UTF-8, or "
+        f"name its encoding with {option('encoding')}. {usual}, whose name is cp1252.",
+        f"some letters cannot be read. Choose another item in the menu 'Encoding'. {usual}.",
     )
+    return InputError.at(path, line, cause)
 
 
 def unknown_encoding(name: str | None) -> InputError:

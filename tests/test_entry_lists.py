@@ -1,5 +1,6 @@
 import gzip
 import json
+import re
 
 import pytest
 
@@ -86,6 +87,7 @@ def test_further_columns(lexicon, write):
         ("expression,status\ngive in,draft\ngive up,done\n", "line 3: Unknown status"),
         ('expression,definition\ngive in,"to yield\ngive up,"to stop"\n', "line 2: .*quote"),
         ("expression,definition\n,to yield\n", "line 2: the expression is missing"),
+        ("expression,definition\ngive in,to yield\n,\n,By Ann\n", "line 4: the expression is"),
         ("", "lists no expression"),
     ],
 )
@@ -213,3 +215,33 @@ def test_wiktextract(lexicon, tmp_path):
 def test_a_bad_wiktextract_line_is_named(lexicon, write, line):
     with pytest.raises(InputError, match="line 2"):
         lexicon.import_entries(write(f"{json.dumps(word('give in'))}\n{line}\n", "dump.jsonl"))
+
+
+@pytest.mark.parametrize("header", ["expression,definition\n", ""])
+def test_a_row_with_no_expression_is_another_sense(lexicon, write, header):
+    rows = 'give up,"To stop\ndoing it."\n,To surrender.\nbuy time,To delay it.\n'
+    (report,) = lexicon.import_entries(write(header + rows))
+    assert [len(senses) for senses in contents(lexicon).values()] == [1, 2]
+    assert any("added to the entry above" in note for note in report.notes)
+
+
+def test_a_row_with_no_expression_or_definition_adds_to_the_sense_above(lexicon, write):
+    rows = "give up,To stop.,I gave up.,informal\n,,Never give up.,rare\n,To yield.,He gave up.,\n"
+    lexicon.import_entries(write("expression,definition,example,labels\n" + rows))
+    found = [(len(s.examples), s.labels) for s in lexicon.entry("give up").senses]
+    assert found == [(2, ("informal", "rare")), (1, ())]
+
+
+def test_a_plan_names_what_is_kept_as_things(lexicon, write):
+    head = "expression,definition,translation,origin\n"
+    lexicon.import_entries(write(head + "give up,To stop.,it: smettere,Old.\n,To yield.,,\n"))
+    (report,) = lexicon.import_entries(write(head + "give up,To stop.,,\n"), dry_run=True)
+    kept = [each for step in report.plan if step.action == "kept" for each in step.details]
+    assert kept == ["origin: Old.", "sense 1 translation: smettere", "sense 2: To yield."]
+
+
+def test_one_thing_is_counted_in_the_singular(lexicon, write, cli):
+    said = cli("import", "entries", write("give up,To stop.\n")).output
+    said += cli("info").output + cli("export", "turtle").output
+    said += cli("remove", "--source", "idioms").output
+    assert "1 entry" in said and not re.search(r"\b1 (new )?(entries|senses|expressions)", said)

@@ -18,6 +18,7 @@ from workbench_sample import finished
 
 from phraseo import InputError, Lexicon, PhraseoError
 from phraseo.model.dimensions import DIMENSIONS
+from phraseo.model.entry import Example
 from phraseo.model.phrasebook import phrasebook
 from phraseo.web.app import create_app
 
@@ -214,3 +215,16 @@ def test_an_article_says_each_thing_once_and_for_the_right_senses(lexicon, tmp_p
         text_in(tmp_path / "docx"),
     )
     assert max(map(len, re.findall("x+", text_in(tmp_path / "pdf")))) < 60
+
+
+def test_filing_citations_and_a_renamed_label_in_a_link(lexicon, tmp_path):
+    examples = [Example("We make up.", "news news-12"), Example("Make up!", "news s3")]
+    for form in ("to make up", "to the point", "no way"):
+        lexicon.add(form, definition="So.", examples=examples, status="approved")
+    lexicon.edit("no way", links=["see=to the point # informal, of people"])
+    lexicon.rename_usage_label("informal", "chatty")
+    lexicon.publish("docx", tmp_path / "a")
+    assert re.search(
+        r"M to make up .*up\. news-12 .*up! news s3 N no way .*\(chatty, of people\) T to the point",
+        text_in(tmp_path / "a"),
+    )

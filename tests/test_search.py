@@ -261,3 +261,17 @@ def test_an_empty_result_says_what_is_lacking(cli):
     assert "import corpus" in cli("search", "fixedness>0.8").err
     assert "import wordnet" in cli("search", "means:die").err
     assert "import wordnet" in cli("search", "noun:under(animal)", fails=True).err
+
+
+def test_misspelt_forms_and_translations_are_found(lexicon):
+    lexicon.add("pull sb's leg")
+    lexicon.add("break the ice", definition="To begin.", translations=["it: rompere il ghiaccio"])
+
+    def found(query):
+        return [(hit.expression, *hit.matched) for hit in lexicon.search(query).hits]
+
+    assert found("pull someones leg") == [("pull sb's leg",)]
+    assert found("brake the ice") == [("break the ice",)]
+    for query in ("ghiaccio", "ghiacio", '"il ghiaccio"', "translation:rompere"):
+        assert found(query) == [("break the ice", "rompere il ghiaccio")]
+    assert found("definition:ghiaccio") == found("polish the ice") == found('"brake the ice"') == []

@@ -5,7 +5,7 @@ from html import unescape
 
 import pytest
 from fastapi.testclient import TestClient
-from workbench_sample import BEANS, parsed, text_of
+from workbench_sample import BEANS, parsed, sent, text_of
 
 from phraseo import NotFoundError
 from phraseo.corpus.facets import SLOTS
@@ -73,7 +73,10 @@ def test_a_merge_is_refused_if_the_other_entry_changed_after_the_preview(web, le
     preview = parsed(web.post(f"/entry/{own.id}/merge", data={"revision": 2, "other": GUTS}))
     lexicon.edit(GUTS, definition="To tell all.")
     form = preview.find(".//main//form")
-    again = parsed(web.post(form.action, data=dict(form.form_values())), 409).find(".//main//form")
+    refused = web.post(form.action, data=dict(form.form_values()))
+    assert "sense 1 added: To tell all." in text_of(refused, 409)
+    again = parsed(refused, 409).find(".//main//form")
+    assert again.fields["other"].strip() == GUTS
     assert "To tell all." in text_of(web.post(again.action, data=dict(again.form_values())))
     assert lexicon.entry(BEANS) == own
 
@@ -154,6 +157,28 @@ def test_a_variant_that_someone_linked_is_not_unlinked_unseen(web, lexicon):
     for action, values in forms:
         assert "meanwhile been linked" in text_of(web.post(action, data=values), 409)
     assert state(lexicon) == before
+
+
+def test_a_join_is_shown_first_and_again_if_an_entry_changes(web, lexicon):
+    before, own = state(lexicon), lexicon.entry(BEANS).id
+    asked = {"expression": own, "variant": "drop the beans", "verdict": "join", "next": "//a"}
+    preview = web.post("/variants", data=asked)
+    assert "→ spill/drop the beans" in text_of(preview) and state(lexicon) == before
+    assert "//a" not in parsed(preview).xpath("//a/@href")
+    lexicon.edit(BEANS, origin="Unknown.")
+    again = sent(web, preview)
+    assert "has changed meanwhile" in text_of(again, 409) and lexicon.entry(own).form == BEANS
+    sent(web, again)
+    assert lexicon.entry(own).form == "spill/drop the beans"
+
+
+def test_a_wording_of_an_entry_is_not_offered_as_a_new_one(web, lexicon):
+    lexicon.add("hit the roof/ceiling")
+    for typed in ("hit the ceiling", "hits the roof", "spilled the beans", "hit the floor"):
+        offered = "is not an entry" in text_of(web.get("/search", params={"q": typed}))
+        assert offered == ("floor" in typed)
+    refused = text_of(web.post("/entries", data={"form": "to " + BEANS}), 409)
+    assert f"already in the lexicon, as '{BEANS}'. Change" in refused
 
 
 def test_stale_usage_labels_and_undoing(web, lexicon):

@@ -1,9 +1,11 @@
 """Uploads and long work, through a real server."""
 
+import io
 import time
 from itertools import product
 
 import httpx
+import openpyxl
 import pytest
 from filelock import FileLock
 from workbench_sample import finished, parsed, sent, served, serving, text_of
@@ -103,3 +105,50 @@ def test_pages_do_not_wait_for_the_index(lexicon, tmp_path):
         first = web.get("/search?q=take")
         assert "not in the search yet" in text_of(first, 202)
         assert parsed(finished(web, first)).findtext(".//h1") == "1,344 entries"
+
+
+def workbook(*rows):
+    book = openpyxl.Workbook()
+    book.active.append(["expression"])
+    book.active.append(["not this one"])
+    for row in (["Notes", "A", "B", "C"], *rows):
+        (book["Data"] if "Data" in book else book.create_sheet("Data")).append(row)
+    book.save(saved := io.BytesIO())
+    return "idioms.xlsx", saved.getvalue()
+
+
+def test_a_new_version_keeps_the_sheet_and_the_columns(web, lexicon):
+    row = ["private", "To delay.", "buy", "time"]
+    menus = ["nothing", "definition", "expression", "expression"]
+    page = uploaded(web, workbook(row))
+    chosen = dict(parsed(page).find(".//main//form").form_values())
+    chosen |= {"sheet": "Data", "headed-1": "1", "column-1": menus, "action": "plan"}
+    finished(web, sent(web, finished(web, web.post(page.url, data=chosen)), action="import"))
+    page = uploaded(web, workbook(row, ["", "To die.", "bite", "the dust"]))
+    assert "taken from the earlier version, idioms-Data" in text_of(page)
+    assert [menu.value for menu in parsed(page).xpath("//*[@name='column-1']")] == menus
+    assert "It is done." in text_of(finished(web, sent(web, page, action="import")))
+    held = {e.form: (e.senses[0].definition, e.note) for e in lexicon.entries()}
+    assert held == {"buy time": ("To delay.", ""), "bite the dust": ("To die.", "")}
+    assert len(lexicon.sources()) == 1
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
+def test_a_new_version_keeps_the_encoding_unless_it_is_unicode(web, lexicon, encoding):
+    page = uploaded(web, ("a.txt", "have déjà vu\n".encode("cp1252")))
+    assert "'Western European (Windows)'" in text_of(page) and "0x" not in text_of(page)
+    page = finished(web, sent(web, page, action="plan", encoding="cp1252", name="mine"))
+    finished(web, sent(web, page, action="import"))
+    page = uploaded(web, ("a.txt", "have déjà vu\nmake a façade\n".encode(encoding)))
+    finished(web, sent(web, page, action="import"))
+    assert lexicon.entry("make a façade", exact=True).sources == ("mine",)
+
+
+def test_triage_serves_its_old_rows_until_the_new_are_found(sample_lexicon, tmp_path):
+    with serving(sample_lexicon) as address, browsing(address) as web:
+        first = parsed(finished(web, web.get("/triage"))).xpath("//*[@name='expression']/@value")
+        (listed := tmp_path / "one.txt").write_text(first[0], "utf-8")
+        sample_lexicon.import_entries(listed)
+        page = web.get("/triage")
+        assert parsed(page, 202).xpath("//*[@name='expression']/@value") == first
+        assert first[0] not in parsed(finished(web, page)).xpath("//*[@name='expression']/@value")

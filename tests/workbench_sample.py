@@ -71,9 +71,10 @@ def served(folder, *options):
 def sent(web, response, **fields):
     """Send the first form of a page."""
     form = lxml.html.fromstring(response.text).find(".//main//form")
-    return web.post(
-        form.action, data=dict(form.form_values()) | {n: str(v) for n, v in fields.items()}
-    )
+    values = {field.name: [] for field in form.inputs if field.name}
+    for name, value in form.form_values():
+        values[name].append(value)
+    return web.post(form.action, data=values | {n: str(v) for n, v in fields.items()})
 
 
 def finished(web, response):

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from phraseo.exporters.rows import cell_text
+from phraseo.model.text import amount
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -25,7 +26,7 @@ def sense_lines(article: "Article", whole: bool) -> Iterator[tuple[str, "str | T
         yield f"{meaning.numbers[0]:>3}.", _definition(article, meaning, whole)
         yield from (("", line) for line in _details(article, meaning, whole))
     if len(shown) < len(meanings):
-        yield "", f"and {len(meanings) - len(shown)} more senses: add --all"
+        yield "", f"and {amount(len(meanings) - len(shown), 'more senses')}: add --all"
 
 
 def authored_sections(article: "Article") -> dict[str, list["str | Text"]]:

@@ -10,6 +10,7 @@ from phraseo.commands.calls import Call, Commands
 from phraseo.commands.output import print_rows, say, tell
 from phraseo.errors import InputError
 from phraseo.model.entry import CATEGORIES, STATUSES
+from phraseo.model.text import amount
 
 if TYPE_CHECKING:
     from phraseo.model.entry import Entry
@@ -214,15 +215,15 @@ def remove(
     say(f"{verb} the {gone.kind} source '{gone.name}'.")
     if dependents.removed_entries or dependents.removed_senses:
         entries, senses = dependents.removed_entries, dependents.removed_senses
-        typer.echo(f"{verb} with it: {entries:,} entries, {senses:,} senses.")
+        typer.echo(f"{verb} with it: {amount(entries, 'entries')}, {amount(senses, 'senses')}.")
     if dependents.kept_entries:
         typer.echo(
-            f"{keeps}: {dependents.kept_entries:,} entries that are edited, in use or in another "
-            f"source; {dependents.kept_senses:,} edited senses."
+            f"{keeps}: {amount(dependents.kept_entries, 'entries')} edited, in use or in another "
+            f"source; {amount(dependents.kept_senses, 'edited senses')}."
         )
     if dependents.offered_entries:
         typer.echo(
-            f"{dependents.offered_entries:,} approved entries stay as they are. To change them, "
+            f"Approved entries stay as they are ({dependents.offered_entries:,}). To change them, "
             "use: edit --query has:offer --offer accept"
         )
     if dependents.derived:

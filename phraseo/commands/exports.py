@@ -11,6 +11,7 @@ from phraseo.commands import options
 from phraseo.commands.calls import Call, Commands
 from phraseo.commands.output import tell, write
 from phraseo.files import refuse_other_ending
+from phraseo.model.text import amount
 
 app = Commands()
 export_app = app.group(
@@ -55,7 +56,7 @@ class Exporting(Call):
 
     def report(self, entries: int) -> None:
         hint = "" if entries else " Widen the query, or add entries with 'phraseo import entries'."
-        tell(f"Wrote {entries:,} {'entry' if entries == 1 else 'entries'} to {self.output}.{hint}")
+        tell(f"Wrote {amount(entries, 'entries')} to {self.output}.{hint}")
 
 
 @export_app.command()
@@ -99,7 +100,7 @@ def for_readers(
     text = "".join(read_lines(preface, None)) if preface else None
     given = call.arguments("output", "preface")
     done = call.lexicon.publish(call.command, output, preface=text, **given)
-    tell(f"Wrote {done.entries:,} {'entry' if done.entries == 1 else 'entries'} to {output}.")
+    tell(f"Wrote {amount(done.entries, 'entries')} to {output}.")
     for note in done.notes:
         tell(note)
 
@@ -120,7 +121,7 @@ def rdf(
 
     target = output or sys.stdout.buffer
     done = call.lexicon.export_rdf(target, call.command, **call.arguments("output"))
-    tell(f"Exported {done.entries:,} entries in {done.statements:,} statements.")
+    tell(f"Exported {amount(done.entries, 'entries')} in {done.statements:,} statements.")
     if not done.entries:
         tell("Widen the search." if query else "Make entries with 'phraseo add' or 'import'.")
     elif done.base == DEFAULT_BASE:
@@ -158,4 +159,4 @@ def annotations(
     """Write everyone's labels as a stand-off table, or their sentences as .cupt."""
     count = call.lexicon.export_annotations(output, expression, format=format, language=language)
     hint = "" if count else " Give some with 'phraseo label', or in 'phraseo serve'."
-    tell(f"Wrote {count:,} labels to {output}.{hint}")
+    tell(f"Wrote {amount(count, 'labels')} to {output}.{hint}")

@@ -244,5 +244,5 @@ def annotations(
     report = call.lexicon.import_annotations(*paths, **call.arguments("paths"))
     print_report(report, dry_run)
     if report.conflicts:
-        tell(f"{len(report.conflicts):,} labels were left as they are; --replace takes the file's.")
+        tell(f"Labels left as they are: {len(report.conflicts):,}. --replace takes the file's.")
         tell("\n".join(report.conflicts[:SHOWN_CONFLICTS]))

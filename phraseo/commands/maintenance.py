@@ -8,6 +8,7 @@ import typer
 from phraseo.commands import options
 from phraseo.commands.calls import Call, Commands
 from phraseo.commands.output import counted, print_rows, say, tell
+from phraseo.model.text import amount
 
 if TYPE_CHECKING:
     from phraseo.model.annotation import Judgement
@@ -200,8 +201,8 @@ def _mention_trees(found: "list[Disagreement]") -> None:
         tell(f"Entries whose words the corpus mostly gives another tree ({len(found):,}):")
         for each in found:
             counted = "counted" if each.counted else "not counted"
-            lines = f"{each.typed_lines:,} lines as typed, {each.lines:,} others ({counted})"
-            tell(f"  {each.expression}: {lines}, as in “{each.example}”")
+            lines = f"{amount(each.typed_lines, 'lines')} as typed, {amount(each.lines, 'others')}"
+            tell(f"  {each.expression}: {lines} ({counted}), as in “{each.example}”")
         tell("If such lines are the expression: phraseo edit EXPRESSION --tree corpus")
 
 

@@ -10,7 +10,7 @@ import typer
 
 from phraseo.exporters.rows import as_row, cell_text, write_json, write_separated
 from phraseo.model.source import ACTIONS
-from phraseo.model.text import printable
+from phraseo.model.text import amount, printable
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -123,7 +123,7 @@ def print_rows(
 
 
 def counted(counts: Mapping[str, int]) -> str:
-    return ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
+    return ", ".join(amount(count, what) for what, count in counts.items() if count)
 
 
 def print_report(report: "ImportReport", dry_run: bool = False) -> None:

@@ -7,7 +7,7 @@ import typer
 from phraseo.commands import options
 from phraseo.commands.calls import Call, Commands, Printing
 from phraseo.commands.output import tell
-from phraseo.model.text import key
+from phraseo.model.text import amount, key
 from phraseo.spaces.settings import SpaceSettings
 
 app = Commands()
@@ -31,7 +31,7 @@ def build_space(
     """Build a vector space from the corpora, or rebuild it after they changed."""
     report = call.lexicon.build_space(**call.arguments())
     state = "is up to date" if report.unchanged else "is built"
-    sizes = ", ".join(f"{count:,} {what}" for what, count in report.read.items())
+    sizes = ", ".join(amount(count, what) for what, count in report.read.items())
     for line in (f"The space '{report.name}' {state}: {sizes}.", *report.notes):
         tell(line)
 

@@ -10,6 +10,7 @@ from phraseo.commands import options
 from phraseo.commands.calls import Call, Commands
 from phraseo.commands.output import print_rows, tell, write
 from phraseo.errors import InputError
+from phraseo.model.text import amount
 
 app = Commands()
 ResultFormat = Literal["sparql-json", "sparql-xml", "sparql-csv", "sparql-tsv"]
@@ -50,4 +51,4 @@ def sparql(
     else:
         raise InputError(f"--format {format} does not fit this query. Use {', '.join(fitting)}.")
     if result.truncated:
-        tell(f"These are the first {limit:,} rows. --limit 0 prints all.")
+        tell(f"The result was cut after {amount(limit, 'rows')}. --limit 0 prints all.")

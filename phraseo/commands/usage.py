@@ -9,6 +9,7 @@ import typer
 from phraseo.commands import options
 from phraseo.commands.calls import Call, Commands
 from phraseo.commands.output import print_rows, tell
+from phraseo.model.text import amount
 
 app = Commands()
 
@@ -46,7 +47,7 @@ def train(
 ) -> None:
     """Fit the classifier of literal uses, which 'classify' and 'find --predict' use."""
     training = call.lexicon.train(files or (), **call.arguments("files", "format"))
-    sizes = ", ".join(f"{count:,} {what}" for what, count in training.sizes.items())
+    sizes = ", ".join(amount(count, what) for what, count in training.sizes.items())
     done = "was already trained" if training.unchanged else "is trained"
     tell(f"The classifier of literal uses, '{training.name}', {done} on {sizes}.")
     tell("By cross-validation:")

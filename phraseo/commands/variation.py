@@ -11,6 +11,7 @@ from phraseo.commands.selection import Choosing
 from phraseo.errors import InputError
 from phraseo.exporters.rows import as_row, cell_text
 from phraseo.model.lines import Selection
+from phraseo.model.text import amount
 
 if TYPE_CHECKING:
     from phraseo.model.profile import Profile
@@ -104,9 +105,7 @@ def _print_profile(found: "Profile", limit: int) -> None:
                     else "",
                 }
             )
-    screen.print(
-        cell_text(f"{found.expression}: {found.uses:,} use{'s' * (found.uses != 1)}"), style="bold"
-    )
+    screen.print(cell_text(f"{found.expression}: {amount(found.uses, 'uses')}"), style="bold")
     if rows:
         screen.print(
             table(rows, [name for name in rows[0] if any(row[name] != "" for row in rows)])
@@ -119,7 +118,8 @@ def _print_profile(found: "Profile", limit: int) -> None:
     measures = (f"{kind} {readable(getattr(found, f'{kind}_variability'))}" for kind in kinds)
     screen.print(f"\n{'variability':<13}{found.reason or ' · '.join(measures)}")
     screen.print(
-        f"{'dispersion':<13}in {found.documents:,} of {found.all_documents:,} documents; DP "
+        f"{'dispersion':<13}in {found.documents:,} of {amount(found.all_documents, 'documents')}; "
+        "DP "
         f"{readable(found.document_dispersion)} over documents, "
         f"{readable(found.file_dispersion)} over files"
     )
@@ -155,7 +155,7 @@ def constraints(
     if accept:
         changed = call.lexicon.accept_constraints(given, only or (), language=call.language)
         tell(
-            f"Stated constraints on {len(changed):,} entries."
+            f"Stated constraints on {amount(len(changed), 'entries')}."
             if changed
             else "Nothing new to state."
         )

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 from statistics import mode
 
 from phraseo.errors import InputError, one_of
+from phraseo.files import suffix
+from phraseo.importers import json_lists
 from phraseo.importers.list_columns import (
     Column,
     Doubt,
@@ -23,10 +25,10 @@ from phraseo.interface import option, typed_or_clicked
 from phraseo.model.cells import cell_lines
 from phraseo.model.language import Language, named_in
 from phraseo.model.notation import parse_translation
-from phraseo.model.text import key, some
+from phraseo.model.text import counted, key, some
 from phraseo.model.validation import UNDETERMINED
 
-_MISSING = "the expression is missing. Repeat it in the row of each of its senses."
+_MISSING = "the expression is missing. Write it in this row."
 _UNDERLINE = re.compile(r"([=~-])\1{2,}")
 _NUMBERING = re.compile(r"[\W_]*(\d+(\.\d+)*[.):]?)?|\(?[a-z]\)")
 
@@ -73,7 +75,7 @@ def read_list(sheet: Sheet, named: Named, rules: Language) -> ListTable:
         if rows and (header or named):
             _read_columns(table, header, rows, columns, named, rules)
         elif rows:
-            _read_lines(table, _paired(sheet, rows, columns), rules)
+            _read_lines(table, _continued(table, _paired(sheet, rows, columns)), rules)
         if beside:
             _read_lines(table, beside, rules)
     except Doubt as doubt:
@@ -134,7 +136,8 @@ def tables_to_import(tables: list[ListTable], by_name: bool) -> list[ListTable]:
     size = sum(len(table.rows) for table in sure)
     if not sure or any(t not in sure and len([*t.sheet.rows]) > max(size, 20) for t in filled):
         listed = "; ".join(
-            f"'{t.sheet.name}' ({len(rows):,} rows, from {some(filter(None, rows[0][1]), 4)[:60]})"
+            f"'{t.sheet.name}' ({counted(len(rows), 'row')}, "
+            f"from {some(filter(None, rows[0][1]), 4)[:60]})"
             for t in filled
             if (rows := [*t.sheet.rows])
         )
@@ -153,7 +156,9 @@ def account(sheets: list[Sheet], tables: list[ListTable], read: list[ListTable])
     for sheet in sheets:
         table, name = by_name.get(sheet.name), f"Sheet '{sheet.name}'"
         if table and table in read:
-            notes += [f"{name}: {len(table.rows):,} rows were read."] * bool(sheet.name)
+            notes += [f"{name}: {counted(len(table.rows), 'row was', 'rows were')} read."] * bool(
+                sheet.name
+            )
             notes += table.notes
         elif not sheet.rows or (table and not (table.rows or table.doubt)):
             notes.append(f"{name} lists nothing.")
@@ -216,11 +221,43 @@ def _paired(sheet: Sheet, rows: list[Cells], columns: list[Column]) -> list[Row]
     definitions = mode(seconds) if 2 * len(seconds) >= len(texts) > 0 else None
     listed = []
     for line, found in texts.items():
-        if min(found) == definitions:
-            raise sheet.error(line, _MISSING)
-        cells = dict(zip(("expression", "definition"), found.values(), strict=False))
+        names = ("expression", "definition")[min(found) == definitions :]
+        cells = dict(zip(names, found.values(), strict=False))
         listed.append(Row(sheet.file, line, cells, unit=sheet.unit))
     return listed
+
+
+def _continued(table: ListTable, rows: list[Row]) -> list[Row]:
+    """A row with no expression goes on with the one directly above it.
+
+    If it has a definition, it is another sense. If not, it adds to the sense above.
+    """
+    whole: list[Row] = []
+    blank, end = [], -2
+    for row in rows:
+        filled = {name: cell for name, cell in row.cells.items() if cell}
+        if row["expression"]:
+            whole.append(row)
+        elif (
+            row.line > end + 1 or "revision" in row.cells or suffix(row.file) in json_lists.SUFFIXES
+        ):
+            raise row.error(_MISSING)
+        elif (above := whole[-1])["definition"] and row["definition"]:
+            named = {name: above[name] for name in ("expression", "language") if above[name]}
+            whole.append(replace(row, cells=row.cells | named | filled))
+        else:
+            for name in (name for name in filled if above[name] not in ("", filled[name])):
+                joint = ", " if name in ("labels", "synsets") else "\n"
+                filled[name] = joint.join((above[name], filled[name]))
+            whole[-1] = replace(above, cells=above.cells | filled)
+        blank += [str(row.line)] * (not row["expression"])
+        end = row.line + (0 if table.sheet.name else sum(c.count("\n") for c in row.cells.values()))
+    if blank:
+        table.notes.append(
+            "Rows with no expression were added to the entry above them: "
+            f"{table.sheet.unit} {some(dict.fromkeys(blank))}."
+        )
+    return whole
 
 
 def _with_language(cells: list[str], place: int, code: str) -> list[str]:
@@ -266,9 +303,7 @@ def _read_columns(
         for each in _named_cells(cells, names | fields)
         if any(each[name] for name in fields if name in each)
     ]
-    for row in found:
-        if not row["expression"]:
-            raise row.error(_MISSING)
+    found = _continued(table, found)
     if "revision" in fields:  # an export, whose expressions are as an editor typed them
         table.rows = found
     elif len(columns) == 1 and not named:

@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
+from phraseo.errors import InputError
+from phraseo.model.forms.words import split_words
 from phraseo.model.language import language as rules_of
 
 SHORT_SLOT = 4
@@ -23,7 +26,7 @@ def _collator(language: str) -> Any:
 
 
 def sort_key(text: str, language: str) -> bytes:
-    """Word by word, without brackets, quotation marks, and an opening *sb* or *jdm.*
+    """Word by word, without brackets, quotation marks, an infinitive's *to*, and an opening *sb*.
 
     >>> sorted(["zu", "Ärger", "(an)"], key=lambda word: sort_key(word, "de"))
     ['(an)', 'Ärger', 'zu']
@@ -50,7 +53,12 @@ def initials(texts: Iterable[str], language: str) -> list[str]:
 
 
 def _filed(text: str, language: str) -> str:
-    return _opening_slots(language).sub("", _IGNORED.sub("", text))
+    text, rules = _IGNORED.sub("", text), rules_of(language)
+    first, _, rest = text.partition(" ")
+    if rest and first.lower() == rules.infinitive_marker:
+        with suppress(InputError):  # *to the point* keeps its first word
+            text = text if split_words(text, rules)[0].key == first.lower() else rest
+    return _opening_slots(language).sub("", text)
 
 
 @cache

@@ -1,5 +1,6 @@
 """What differs between two states of an entry, in words."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
@@ -42,6 +43,12 @@ def differences(old: Entry, new: Entry, form_of: Callable[[str], str]) -> list[s
     if not found and replace(old, revision=new.revision) != new:
         found.append("credits or details changed")
     return found
+
+
+def surplus(fuller: Entry, lesser: Entry, form_of: Callable[[str], str]) -> list[str]:
+    """What one state has and the other lacks, named as things and not as changes."""
+    found = differences(lesser, fuller, form_of)
+    return [re.sub(r"(?s)^([^:]*?)(?: added: |: .*? → )", r"\1: ", each) for each in found]
 
 
 def outline(entry: Entry) -> list[str]:

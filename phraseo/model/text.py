@@ -54,6 +54,18 @@ def counted(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
+def amount(count: int, things: str) -> str:
+    """A count of things that are named in the plural.
+
+    >>> amount(1, "new entries"), amount(1, "entries already there"), amount(2, "words")
+    ('1 new entry', '1 entry already there', '2 words')
+    """
+    one = re.sub(
+        r"(?<=\w\w)(ies|(?<=ss)es|(?<!s)s)\b", lambda end: "y" * (end[0] == "ies"), things, count=1
+    )
+    return counted(count, one, things)
+
+
 def some(names: Iterable[str], most: int = 8) -> str:
     listed = list(names)
     more = f", and {len(listed) - most:,} more" if len(listed) > most else ""

@@ -41,8 +41,12 @@ def varied(request: Request, path: str | None = None, **changes: Any) -> str:
 
 def see(address: str) -> RedirectResponse:
     """Go on to a page of this site, whatever address a form has named."""
-    local = address.startswith("/") and address[1:2] not in ("/", "\\") and address.isprintable()
-    return RedirectResponse(address if local else "/", 303)
+    return RedirectResponse(local(address), 303)
+
+
+def local(address: str) -> str:
+    own = address.startswith("/") and address[1:2] not in ("/", "\\") and address.isprintable()
+    return address if own else "/"
 
 
 def download(name: str, write: Callable[[Path], object]) -> FileResponse:

@@ -5,6 +5,8 @@ from fastapi.responses import JSONResponse
 from starlette.datastructures import MultiDict
 
 from phraseo.errors import PhraseoError
+from phraseo.lexicon.entries.history import Change
+from phraseo.model.entry import Entry
 from phraseo.web.access import HEADERS
 from phraseo.web.addresses import see, url, varied
 from phraseo.web.forms import changed_fields
@@ -48,17 +50,17 @@ def _unsaved(visit: RequestContext, entry_id: str, typed: MultiDict) -> Response
     """A form about an entry, beside what has happened since, ready to be sent again."""
     lexicon, revision = visit.lexicon, int(typed.pop("revision"))
     action = visit.request.url.path.rpartition("/")[2]
-    entry = next(lexicon.entries([entry_id]), None)
+    entry, changes = _since(visit, entry_id, revision)
     merged = entry is not None and entry.id != entry_id
-    later = entry.revision - revision if entry and not merged else 1
-    changes = []
-    if later > 0 and (entry or (visit.problem and visit.problem.status == 409)):
-        with visit.keeping_the_page():
-            changes = lexicon.history(entry_id, limit=min(later, SHOWN_CHANGES))
     if entry and changes:
         what = f"was merged into '{entry.form}'" if merged else "was changed"
         visit.problem = Problem(409, f"The entry {what} after you opened it. Nothing was saved.")
-    typed.pop("other_revision", None)
+    if (shown := typed.pop("other_revision", "")).isdecimal() and "other" in typed:
+        other, its = _since(visit, typed["other"], int(shown))
+        if its and not changes:
+            visit.problem = Problem(409, "The other entry has changed since. Nothing was merged.")
+        changes += [change for change in its if change.change not in {c.change for c in changes}]
+        typed["other"] = other.form if other else ""
     named = (name for name in NAMING_A_SENSE if typed.get(name))
     gone = [name for name in named if entry and not entry.sense_number(typed[name])]
     restorable = entry and not merged and action == "edit" and gone == ["sense"]
@@ -73,3 +75,15 @@ def _unsaved(visit: RequestContext, entry_id: str, typed: MultiDict) -> Response
         former=lexicon.former_sense(entry_id, typed["sense"]) if restorable else None,
         possible=entry and not (whole or (merged and action != "edit")),
     )
+
+
+def _since(
+    visit: RequestContext, entry_id: str, revision: int
+) -> tuple[Entry | None, list[Change]]:
+    """An entry as it is now, and the changes that it has had since a revision."""
+    entry = next(visit.lexicon.entries([entry_id]), None)
+    later = entry.revision - revision if entry and entry.id == entry_id else 1
+    if later > 0 and (entry or (visit.problem and visit.problem.status == 409)):
+        with visit.keeping_the_page():
+            return entry, visit.lexicon.history(entry_id, limit=min(later, SHOWN_CHANGES))
+    return entry, []

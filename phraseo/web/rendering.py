@@ -1,6 +1,5 @@
 """Templates, and the few functions that they call. Every value is escaped."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from importlib.resources import files
@@ -14,7 +13,7 @@ from phraseo.model import dimensions, entry, lines
 from phraseo.model.forms import tree_text
 from phraseo.model.notation import constraint_text, translation_text
 from phraseo.model.source import ACTIONS, ImportReport
-from phraseo.model.text import counted, some
+from phraseo.model.text import amount, counted, some
 from phraseo.web import addresses
 from phraseo.web.figures import tree_figure
 from phraseo.web.forms import TEXTS
@@ -35,18 +34,6 @@ def number(value: float | None) -> str:
 
 def percent(share: float | None) -> str:
     return "–" if share is None else "<1%" if 0 < share < 0.005 else f"{share:.0%}"
-
-
-def amount(count: int, things: str) -> str:
-    """A count of things that are named in the plural.
-
-    >>> amount(1, "new entries"), amount(1, "entries already there"), amount(2, "words")
-    ('1 new entry', '1 entry already there', '2 words')
-    """
-    one = re.sub(
-        r"(?<=\w\w)(ies|(?<=ss)es|(?<!s)s)\b", lambda end: "y" * (end[0] == "ies"), things, count=1
-    )
-    return counted(count, one, things)
 
 
 def moment(stamp: str) -> str:

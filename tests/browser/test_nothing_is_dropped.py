@@ -101,3 +101,17 @@ def test_undoing_an_import_asks_first(person, lexicon, tmp_path):
     assert lexicon.lookup("bite the bullet")
     ada.click("Undo it")
     assert not lexicon.lookup("bite the bullet")
+
+
+def test_a_join_in_the_queue_is_shown_first(person, lexicon):
+    lexicon.add("pull-up a chair")
+    lexicon.add("pull up a chair", definition="To sit down.")
+    ada, count = person(), lexicon.entry_count()
+    ada.page.goto("/triage/variants")
+    ada.page.get_by_role("group", name="pull-up a chair").focus()
+    ada.send("m")
+    ada.sees("Join the variant to the entry?")
+    assert lexicon.entry_count() == count
+    ada.send()
+    ada.sees("Variants to decide")
+    assert lexicon.entry_count() == count - 1

@@ -1,5 +1,6 @@
 """The one description of an article, which the site, the PDF and the Word file all follow."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -13,6 +14,8 @@ from phraseo.model.phrasebook import Phrasebook
 from phraseo.model.validation import UNDETERMINED
 
 SPACE = Run("", " ")
+_NAMED_TWICE = re.compile(r"(?i)^(.+) (?=\1(?![^\W\d_])\S*\d)")
+"""The name of a corpus, before a sentence's id that begins with it."""
 
 
 @dataclass(frozen=True)
@@ -94,7 +97,7 @@ class ArticleWriter:
 
     def _examples(self, examples: Iterable[Example], language: str) -> Iterator[Paragraph]:
         for each in examples:
-            cited = [SPACE, Run("citation", each.locus)] if each.locus else []
+            cited = [SPACE, Run("citation", _NAMED_TWICE.sub("", each.locus))] if each.locus else []
             yield Paragraph("quotation", [Run("example", each.text, language), *cited])
             for other in each.translations:
                 yield Paragraph("translated", [Run("rendering", other.text, other.language)])

@@ -12,7 +12,7 @@ from phraseo.lexicon.entries.labels import Labels
 from phraseo.lexicon.entries.links import EntryLinks
 from phraseo.lexicon.entries.store import EntryStore
 from phraseo.lexicon.entries.usage_labels import UsageLabels, relabelled
-from phraseo.model.differences import differences, outline
+from phraseo.model.differences import differences, outline, surplus
 from phraseo.model.entry import Entry
 from phraseo.model.forms import identity
 from phraseo.model.merging import changed_though_removed, silent
@@ -215,7 +215,8 @@ class Planner:
                     say("conflict", outcome.conflicts)
                 if outcome.offered:
                     say("offered", since(old.entry, outcome.offered))
-                if outcome.whole and (found := since(outcome.offered or new.entry, outcome.whole)):
+                held = outcome.offered or new.entry
+                if outcome.whole and (found := surplus(held, outcome.whole, self._form)):
                     say("kept", found)
 
     def _form(self, entry_id: str) -> str:

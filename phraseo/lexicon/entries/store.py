@@ -142,8 +142,9 @@ class EntryStore:
 
     def refuse_duplicate(self, entry: Entry, *planned: Entry) -> None:
         for other in (*self.namesakes(entry), *planned):
+            spelt = f", as '{other.form}'" * (other.form != entry.form)
             raise ConflictError(
-                f"'{entry.form}' is already in the lexicon, as '{other.form}' ({other.id}). "
+                f"'{entry.form}' is already in the lexicon{spelt}. "
                 f"Change that one with {command('edit')}, or join the two with {command('merge')}."
             )
 

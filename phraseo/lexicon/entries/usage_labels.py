@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from itertools import chain
 
 from sqlalchemy import func, insert, select
 
@@ -17,7 +18,7 @@ from phraseo.model.phrasebook import phrasebook
 from phraseo.model.text import key
 from phraseo.model.validation import line
 from phraseo.schema.database import Database, batches
-from phraseo.schema.entries import changes, entries, entry_labels, usage_labels
+from phraseo.schema.entries import changes, entries, entry_labels, links, usage_labels
 
 _STEPS = (
     select(*usage_labels.c["label", "meaning", "former"])
@@ -73,10 +74,11 @@ class UsageLabels:
                 raise InputError(f"The label is '{new}' already.")
             self._record(new, (rival and rival.meaning) or old.meaning, old.label)
             using = select(entry_labels.c.entry_id).filter_by(label=old.label)
-            for batch in batches(self._database.column(using)):
-                records = self._store.records(batch).items()
+            for batch in batches(self._database.column(using.union(select(links.c.entry_id)))):
+                records = self._store.records(batch)
+                now = {i: relabelled(r.entry, {old.label: new}) for i, r in records.items()}
                 self._store.write(
-                    {i: r.edited_to(relabelled(r.entry, {old.label: new})) for i, r in records}
+                    {i: r.edited_to(now[i]) for i, r in records.items() if now[i] != r.entry}
                 )
             return self._listed(new)
 
@@ -142,8 +144,13 @@ class UsageLabels:
 
 
 def relabelled(entry: Entry, names: dict[str, str]) -> Entry:
-    if names.keys().isdisjoint(entry.labels):
+    """A link's note may be a list of labels too."""
+    noted = [link.note.split(", ") for link in entry.links]
+    if names.keys().isdisjoint(chain(entry.labels, *noted)):
         return entry
+    notes = (", ".join(dict.fromkeys(names.get(old, old) for old in own)) for own in noted)
+    linked = (replace(link, note=note) for link, note in zip(entry.links, notes, strict=True))
+    entry = replace(entry, links=(*linked,))
     senses = (
         replace(sense, labels=(*dict.fromkeys(names.get(old, old) for old in sense.labels),))
         for sense in entry.senses

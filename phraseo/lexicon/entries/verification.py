@@ -29,9 +29,9 @@ class Verification:
         with self._database.reading() as connection:
             counts = {part: len(connection.execute(query).all()) for part, query in lost.items()}
         if counts["history"]:
-            yield past_repair("history", f"{counts['history']:,} changes are missing")
+            yield past_repair("history", f"changes are missing ({counts['history']:,})")
         if counts["labels"]:
-            yield past_repair("labels", f"{counts['labels']:,} labelled entries are missing")
+            yield past_repair("labels", f"labelled entries are missing ({counts['labels']:,})")
 
     def repair_indexes(self) -> tuple[int, list[Damage]]:
         """Write again the index rows that differ from their entries, and count those entries."""

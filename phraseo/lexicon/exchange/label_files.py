@@ -242,8 +242,8 @@ class LabelFiles:
                     sentences.append(LabelledSentence(shard, number, rows, idiomatic))
         if waiting:
             raise NotFoundError(
-                f"{len(waiting):,} labelled sentences are in no corpus of the lexicon, and .cupt "
-                "needs their words. Import their corpus, or export a table (.tsv)."
+                f"Some labelled sentences ({len(waiting):,}) are in no corpus of the lexicon, and "
+                ".cupt needs their words. Import their corpus, or export a table (.tsv)."
             )
         return sentences
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import Unpack
+from typing import Any, Unpack
 
 from phraseo import files
 from phraseo.files import PathLike
@@ -87,7 +87,8 @@ class ListImports:
                 own_options: SourceOptions = {**options, "name": name, "language": code}
                 own_options["replace"], reports[own].name = again or whole, name
                 new = self._sources.new("entries", name, checksum, own_options, **stored)
-                fill = partial(_stage, found, reports[own], whole)
+                origin = {"file": files.stem(next(iter(read[own]))), "sheets": sheets}
+                fill = partial(_stage, found, reports[own], whole, origin)
                 reports[own] = taken[checksum] = self._sources.add(new, fill)
         return list(reports.values())
 
@@ -113,6 +114,13 @@ class ListImports:
         return name, False
 
 
-def _stage(found: list[Statement], report: ImportReport, whole: bool, staging: Staging) -> None:
+def _stage(
+    found: list[Statement],
+    report: ImportReport,
+    whole: bool,
+    origin: dict[str, Any],
+    staging: Staging,
+) -> None:
+    staging.details |= origin
     report.read["expressions"] = len({imported_id(each.entry) for each in found})
     staging.report, staging.entries, staging.whole = report, found, whole

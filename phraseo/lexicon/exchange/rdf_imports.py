@@ -26,7 +26,7 @@ from phraseo.model.language import language as language_rules
 from phraseo.model.sense_ids import recognised
 from phraseo.model.source import ImportReport
 from phraseo.model.statements import STATED, Statement
-from phraseo.model.text import some
+from phraseo.model.text import amount, some
 from phraseo.model.validation import checked, typed_form
 from phraseo.model.wordnet import ILI
 
@@ -84,7 +84,7 @@ class RdfImports:
             report.skipped["statements that an entry has no place for"] = len(reading.unread)
             report.notes.append(f"Not read: {some(reading.unread)}.")
         if not (incoming or returning):
-            skipped = "".join(f" Skipped: {n:,} {what}." for what, n in report.skipped.items())
+            skipped = "".join(f" Skipped: {amount(n, what)}." for what, n in report.skipped.items())
             raise InputError.at(found[0], None, f"it has no multiword OntoLex entry.{skipped}")
         if not incoming:
             file.refuse_unknown_name()

@@ -142,7 +142,7 @@ class WordnetImports:
         staging.report.read.update({what: count for what, count in counts.items() if count})
         if data.unjoined:
             staging.report.notes.append(
-                f"{data.unjoined:,} synsets have no interlingual id and join no other wordnet."
+                f"Synsets with no interlingual id, which join no other wordnet: {data.unjoined:,}."
             )
 
     def _multiword_verbs(self, data: WordnetData, arriving: Source) -> list[Statement]:

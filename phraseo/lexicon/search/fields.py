@@ -21,7 +21,7 @@ from sqlalchemy import (
 )
 
 from phraseo.errors import InputError, one_of, suggestion
-from phraseo.lexicon.search.index import Spellings, begins, spaced, term
+from phraseo.lexicon.search.index import WORDED, Spellings, begins, spaced, term
 from phraseo.lexicon.search.vocabulary import SearchVocabulary
 from phraseo.model.dimensions import DIMENSIONS, SHORTHANDS, dimension_value
 from phraseo.model.entry import CATEGORIES, LINK_KINDS, SLOTS, STATUSES
@@ -70,7 +70,7 @@ STRENGTHS = {
 }
 LAYERS = ("stated", "observed")
 SYNONYMS = {"lang": "language", "lemma": "word", "prep": "preposition", "def": "definition"}
-_PLAIN = ("form", "definition", "category", "status", "language", "source", "label", "synset")
+_PLAIN = (*WORDED, "category", "status", "language", "source", "label", "synset")
 FIELDS = (*COMPONENTS, *_PLAIN, "means", "slot", "has", *NUMBERS, *SHORTHANDS, *DIMENSIONS)
 _COMPARISONS = {
     ":": operator.eq,
@@ -176,8 +176,8 @@ class Compiler:
             return self._constraint(name, condition)
         if condition.operator != ":":
             raise InputError(f"'{name}' is not a number. Write {name}:VALUE.")
-        if name in ("", "form", "definition"):
-            return self._words((name,) if name else ("form", "definition"), value, negated)
+        if name in ("", *WORDED):
+            return self._words((name,) if name else WORDED, value, negated)
         if name in COMPONENTS:
             return self._component(COMPONENTS[name], value)
         if name == "means":
@@ -236,8 +236,8 @@ class Compiler:
                 search_definitions.c.number == _index.number,
                 search_definitions.c.words.contains(phrase),
             )
-            holds = {"form": _index.words.contains(phrase), "definition": defined.exists()}
-            tests.append(or_(*(holds[name] for name in names)))
+            holds = {True: _index.words.contains(phrase), False: defined.exists()}
+            tests.append(or_(*(holds[each] for each in {name == "form" for name in names})))
         elif value.text.endswith("*"):
             tests.append(self._beginning(names, words.pop()))
         exact = negated or value.quoted
@@ -245,7 +245,7 @@ class Compiler:
         self.words += [] if negated else spelt
         found = []
         for each in spelt:
-            places = {"form": each.in_forms, "definition": each.anywhere}
+            places = dict.fromkeys(names, each.anywhere) | {"form": each.in_forms}
             terms = [term(name, word) for name in names for word in places[name]]
             found.append(self._terms(terms, required=True))
         return and_(*found, *tests)

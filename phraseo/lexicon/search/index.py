@@ -30,6 +30,9 @@ from phraseo.schema.search import (
     search_vocabulary,
 )
 
+VERSION = 2
+WORDED = ("form", "definition", "translation")
+"""The fields that plain words are sought in."""
 BATCH = 2000
 QUICK = 500
 """A caller who will not wait still has so many entries indexed."""
@@ -63,9 +66,11 @@ class _Indexed(NamedTuple):
     @classmethod
     def of(cls, entry: Entry) -> Self:
         defined = [search_words(sense.definition) for sense in entry.senses]
-        definitions = "|".join(map(spaced, defined)) if any(defined) else ""
+        translated = [search_words(t.text) for sense in entry.senses for t in sense.translations]
+        definitions = "|".join(map(spaced, filter(None, (*defined, *translated))))
+        terms = {*_terms(entry, defined), *(f"translation:{w}" for own in translated for w in own)}
         place = sort_key(entry.form, entry.language).hex()
-        return cls(entry, form_words(entry.form), definitions, set(_terms(entry, defined)), place)
+        return cls(entry, form_words(entry.form), definitions, terms, place)
 
 
 def term(field: str, value: str) -> str:
@@ -97,13 +102,14 @@ class SearchIndex:
     def refresh(self) -> bool:
         """Index the entries that changed since the last search, and say whether all are in."""
         try:
-            self._cache.tables(Derived("search", entries=True), self._update)
+            self._cache.tables(Derived("search", entries=True, version=VERSION), self._update)
         except NotReadyError:
             return False
         return True
 
     def _update(self, before: Stamp, now: Stamp) -> None:
-        if self._folder.setting("collation") != collation_version():
+        made_by = f"{VERSION} {collation_version()}"
+        if self._folder.setting("collation") != made_by:
             self._database.execute(update(search_entries).values(revision=-1))
             before = Stamp()
         touched = select(revisions.c.entry_id).where(revisions.c.step > before.last_step)
@@ -118,7 +124,7 @@ class SearchIndex:
                     self._database.give_way()
                 advance(len(batch))
         if not before.last_step:
-            self._folder.set_setting("collation", collation_version())
+            self._folder.set_setting("collation", made_by)
         if replaced >= SWEEP_AFTER:
             living = select(search_entries.c.number)
             gone = ~living.where(search_entries.c.number == search_terms.c.number).exists()
@@ -166,7 +172,7 @@ class SearchIndex:
                 search_terms, ((each, number) for each in ordered for number in postings[each])
             )
             fields = (each.partition(":") for each in ordered)
-            self._learn_words({word for name, _, word in fields if name in ("form", "definition")})
+            self._learn_words({word for name, _, word in fields if name in WORDED})
         return len(stale)
 
     def spellings(self, codes: list[str], latitude: int, word: str) -> Spellings:
@@ -184,7 +190,7 @@ class SearchIndex:
         return Spellings([word] if known else [word, *typos], in_forms, bool(typos))
 
     def is_indexed(self, word: str) -> bool:
-        terms = search_terms.c.term.in_([term("form", word), term("definition", word)])
+        terms = search_terms.c.term.in_([term(name, word) for name in WORDED])
         return bool(self._database.value(select(select(1).where(terms).exists())))
 
     def one_typo_from(self, word: str) -> list[str]:

@@ -53,7 +53,7 @@ class Hit:
     id: str
     scores: dict[str, float | None] = field(repr=False)
     matched: tuple[str, ...] = ()
-    """Its words that the query's `under()` found."""
+    """Its words that the query's `under()` found, or its translations that were found."""
 
 
 @dataclass(frozen=True)
@@ -285,7 +285,7 @@ class Search:
                 _best_definition(entry, words),
                 entry.id,
                 values.get(entry.id) or dict.fromkeys(shown),
-                _words_among(entry, under) if under else (),
+                _words_among(entry, under) if under else _translations_with(entry, words),
             )
             for entry in self._store.entries(ids)
         ]
@@ -312,6 +312,12 @@ def _words_among(entry: Entry, under: Collection[tuple[str, str, str]]) -> tuple
         if not part.slot and any((entry.language, t, lemma) in under for t in (part.upos, "word"))
     )
     return tuple(dict.fromkeys(found))
+
+
+def _translations_with(entry: Entry, words: set[str]) -> tuple[str, ...]:
+    wanted = words.difference(search_words(entry.form))
+    texts = (each.text for sense in entry.senses for each in sense.translations)
+    return tuple(dict.fromkeys(text for text in texts if wanted.intersection(search_words(text))))
 
 
 def _best_definition(entry: Entry, words: set[str]) -> str:

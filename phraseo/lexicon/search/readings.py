@@ -13,6 +13,7 @@ from phraseo.lexicon.entries.lookup import Lookup
 from phraseo.lexicon.entries.store import EntryStore
 from phraseo.lexicon.search.index import AS_TYPED, BY_LEMMA, WITH_TYPOS, SearchIndex, form_words
 from phraseo.lexicon.storage.folder import Folder
+from phraseo.model.language import language as language_rules
 from phraseo.model.search_words import search_words
 from phraseo.model.shapes import is_fixed
 from phraseo.schema.database import Database
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 WORDING = 8
 """Up to so many plain words may be an inflected or half-typed entry."""
+SHORTEST_MISSPELT, COMPARED = 4, 5000
 _SYNTAX = re.compile(r"[^\w'’ ,./!?-]|(^| )-|\b(AND|OR|NOT)\b")
 _OPTIONAL = re.compile(r"\([\w.]+\)")
 _index = search_entries.c
@@ -45,7 +47,7 @@ class QueryReadings:
     _index: SearchIndex
 
     def of(self, text: str, language: str | None) -> Iterator[QueryReading]:
-        """As typed; as a beginning, or with typos; by lemmas; without its slots."""
+        """As typed; as a beginning, or with typos; by lemmas; without its slots; misspelt."""
         from phraseo.model.query import AllOf, AnyOf, Condition, Value
 
         notes: list[str] = []
@@ -62,6 +64,8 @@ class QueryReadings:
         yield QueryReading(query, WITH_TYPOS, own, (*notes,))
         codes = own if language else [*dict.fromkeys(own + self._store.languages())]
         yield QueryReading(query, BY_LEMMA, codes, (*notes,))
+        if plain and (mended := _with_apostrophes(text, own[0])) != text:
+            yield from self.of(mended, language)
         notated = 0 < len(words) <= WORDING and not _SYNTAX.search(_OPTIONAL.sub("", text))
         for code in codes if notated else ():
             with suppress(InputError):
@@ -71,6 +75,26 @@ class QueryReadings:
                     rest = " ".join(fixed)
                     without = Condition("form", ":", Value(rest, 0), 0)
                     yield QueryReading(without, BY_LEMMA, [code], (f"Read as '{rest}'.",))
+        if notated and (near := self._misspelt(words)):
+            forms = (Condition("form", ":", Value(each, 0, quoted=True), 0) for each in near)
+            note = f"Nothing has these words. The nearest spelling is '{near[0]}'."
+            yield QueryReading(AnyOf((*forms,)), AS_TYPED, own, (note,))
+
+    def _misspelt(self, words: list[str]) -> list[str]:
+        """The forms that have all the words but one, which is two typos from a word of theirs."""
+        from rapidfuzz.distance import OSA
+
+        found = {}
+        for word in (each for each in words if len(each) >= SHORTEST_MISSPELT and words[1:]):
+            others = (f"form:{each}" for each in words if each != word)
+            holding = (select(search_terms.c.number).filter_by(term=each) for each in others)
+            query = select(_index.id, _index.words).where(*map(_index.number.in_, holding))
+            for own, held in self._database.rows(query.limit(COMPARED)):
+                rest = {*held.split()} - {*words}
+                if len(rest) < 3 and any(OSA.distance(word, each) <= 2 for each in rest):
+                    found[own] = (OSA.distance(" ".join(words), held.strip()), held)
+        nearest = sorted(found, key=found.__getitem__)[:3]
+        return [entry.form for entry in self._store.entries(nearest)]
 
     def _inflected(self, text: str, language: str | None, notes: list[str]) -> "Query | None":
         """Plain words that are another wording of an entry find it: *pulled his leg*."""
@@ -106,3 +130,13 @@ class QueryReadings:
                 notes.append("Read as an expression, without its 'not'. For logic, write NOT.")
                 return Condition("", ":", Value(" ".join(rest), 0), 0)
         return parse_query(text)
+
+
+def _with_apostrophes(text: str, code: str) -> str:
+    """
+    >>> _with_apostrophes("pull someones leg", "en")
+    "pull someone's leg"
+    """
+    slots = (word for own in language_rules(code).possessive_slots.values() for word in own)
+    whole = {word.replace("'", ""): word for word in slots if "'" in word}
+    return " ".join(whole.get(word.lower(), word) for word in text.split(" "))

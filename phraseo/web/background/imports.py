@@ -1,6 +1,7 @@
 """The kinds of file that can be uploaded, how they begin, and importing them."""
 
 import os
+from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -38,7 +39,7 @@ KINDS = {
     ),
     "corpus": FileKind(
         "Parsed corpus",
-        "CoNLL-U, .cupt or vertical files, plain or compressed",
+        "CoNLL-U, .cupt or other files with one word on each line, plain or compressed",
         ".conllu .cupt .conll .conllup .conllulex .vert .vrt .vertical",
         (*_SOURCE, "encoding", "dialect", "columns", "skip_bad", "statistics"),
     ),
@@ -111,6 +112,13 @@ def guessed_kind(path: Path) -> str:
     return next((name for name, kind in KINDS.items() if ending in kind.endings.split()), "entries")
 
 
+def is_unicode(path: Path) -> bool:
+    with suppress(InputError):
+        deque(files.read_lines(path, None), maxlen=0)
+        return True
+    return False
+
+
 def examine(order: ImportOrder, plan: bool, lexicon: Lexicon) -> Iterator[object]:
     """The first rows, and then the reports of a dry run."""
     try:
@@ -151,7 +159,7 @@ def _first_rows(order: ImportOrder) -> list[FirstRows]:
     found = []
     for sheet in read_sheets(file, FIELDS, encoding):
         if rows := [*islice(sheet.rows, 200)]:
-            header = header_place(rows, {})
+            header = header_place(rows, order.settings.get("columns", {}))
             shown = rows[: (header or 0) + FIRST_ROWS]
             cells = [[cell[:CELL] for cell in row[:FIRST_COLUMNS]] for _, row in shown]
             found.append(FirstRows(sheet.name, cells, header, listed))

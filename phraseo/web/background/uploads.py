@@ -34,6 +34,8 @@ class Upload:
     chosen: MultiDict = field(default_factory=MultiDict)
     first_rows: list[FirstRows] = field(default_factory=list)
     importing: bool = False
+    earlier: str = ""
+    """The source whose settings it has taken over."""
 
     @property
     def id(self) -> str:

@@ -88,14 +88,22 @@ def merge(
             # If the entry gained nothing, only the lexicon's history has the change.
             return _saved(visit, merged) if merged.revision != revision else see("/history")
     going = lexicon.entry(other, entry.language, exact=True)
-    merged = lexicon.merge(entry.id, going.id, dry_run=True)
+    return preview(visit, entry, going, lexicon.merge(entry.id, going.id, dry_run=True))
+
+
+def preview(
+    visit: RequestContext, entry: Entry, going: Entry, merged: Entry, back: str = ""
+) -> Response:
+    """The page whose button sends the same form again, with the revisions of both entries."""
+    lexicon = visit.lexicon
     forms = {each.id: each.form for each in lexicon.entries(k.target for k in merged.links)}
     return visit.page(
         "merge",
         entry=entry,
         other=going,
+        back=back,
         gains=differences(entry, merged, lambda own: forms.get(own, going.form)),
-        labels=len(lexicon.judgements(going)),
+        labels=len(lexicon.judgements(going)) if going.id else 0,
     )
 
 

@@ -3,7 +3,9 @@
 import codecs
 import shutil
 from collections import defaultdict
+from dataclasses import replace
 from functools import partial
+from itertools import zip_longest
 from typing import Any
 
 from fastapi import APIRouter, Response
@@ -15,7 +17,7 @@ from phraseo.files import stem, unknown_encoding
 from phraseo.model.source import ACTIONS
 from phraseo.web.addresses import see
 from phraseo.web.background import imports, uploads
-from phraseo.web.background.imports import KINDS, FirstRows, ImportOrder
+from phraseo.web.background.imports import KINDS, FirstRows, ImportOrder, is_unicode
 from phraseo.web.background.tasks import DONE, Task
 from phraseo.web.background.uploads import Upload
 from phraseo.web.pages.sources import following
@@ -61,6 +63,7 @@ async def upload(visit: Editor) -> Response:
     new = Upload(folder, visit.name, ImportOrder(paths, kind))
     new.chosen = MultiDict(kind=kind, entries="1", name=stem(paths[0]) if paths[1:] else "")
     new.order = _order(new, new.chosen)
+    await run_in_threadpool(_follow_earlier, visit, new)
     await run_in_threadpool(_examine, visit, new, KINDS[kind].planned)
     visit.bench.uploads[new.id] = new
     address = f"/uploads/{new.id}"
@@ -77,7 +80,7 @@ def upload_page(visit: Editor, upload_id: str) -> Response:
     return visit.page(
         "upload",
         upload=own,
-        chosen=visit.posted or own.chosen,
+        chosen=visit.posted or _with_menus(own),
         sheets=_first_rows(own),
         reports=own.task.results[1] if own.task.state == DONE and own.task.results[1:] else [],
         kinds=KINDS,
@@ -110,7 +113,10 @@ def decide(visit: Editor, upload_id: str, action: Field, seen: Field) -> Respons
             own.first_rows = _first_rows(own)
             order = _order(own, visit.posted)
             same = order == own.order and own.task.state == DONE and bool(own.task.results[1:])
+            renamed = order.settings.get("name") != own.order.settings.get("name")
             own.order, own.chosen = order, visit.posted
+            if renamed:
+                _follow_earlier(visit, own)
             if action != "import" or (KINDS[order.kind].planned and not same):
                 _examine(visit, own, plan=action == "plan" or KINDS[order.kind].planned)
                 return see(f"/uploads/{own.id}")
@@ -143,6 +149,48 @@ def _examine(visit: RequestContext, own: Upload, plan: bool) -> None:
     task = Task(f"Reading {own.title}", visit.name, back=f"/uploads/{own.id}")
     own.importing = False
     own.task = visit.bench.start(task, partial(imports.examine, own.order, plan))
+
+
+def _follow_earlier(visit: RequestContext, own: Upload) -> None:
+    """A list's new version is read as the last was, unless its reading has been chosen."""
+    file, settings = own.order.paths[0], own.order.settings
+    name = settings.get("name") or stem(file)
+    lists = visit.lexicon.sources("entries") if own.order.kind == "entries" else []
+    fits = [each for each in lists if each.name == name]
+    fits = fits or [s for s in lists if s.details.get("file") == name and "name" not in settings]
+    if not fits or settings.keys() & {"sheet", "columns"}:
+        return
+    source, details = fits[-1], fits[-1].details
+    earlier = {"sheet": details.get("sheets"), "columns": details.get("columns")}
+    earlier["language"] = source.language != visit.lexicon.language and source.language
+    earlier["encoding"] = details.get("encoding") and not is_unicode(file) and details["encoding"]
+    earlier["name"] = source.name != name and source.name
+    if taken := {key: value for key, value in earlier.items() if value and key not in settings}:
+        own.order, own.earlier = replace(own.order, settings=settings | taken), source.name
+        texts = [(key, value) for key, value in taken.items() if isinstance(value, str)]
+        ticks = [("sheet", each) for each in taken.get("sheet", ())]
+        others = [item for item in own.chosen.multi_items() if not item[0].startswith("column-")]
+        own.chosen = MultiDict([*others, *texts, *ticks])
+
+
+def _with_menus(own: Upload) -> MultiDict:
+    """What was chosen. Columns that were taken over are shown in their menus."""
+    from phraseo.importers.list_words import FIELDS, heading_key
+
+    named, menus = own.order.settings.get("columns"), []
+    if not named or any(name.startswith("column-") for name in own.chosen):
+        return own.chosen
+    fields = {heading_key(part): name for name in named for part in named[name].split("+") if part}
+    for at, sheet in enumerate(_first_rows(own)):
+        headed = not all(map(str.isdecimal, fields))
+        headings = [*map(heading_key, sheet.rows[sheet.header or 0] if headed else ())]
+        menus += [(f"headed-{at}", "1")] * headed
+        for place, heading in zip_longest(range(max(map(len, sheet.rows))), headings, fillvalue=""):
+            unread = LEFT_OUT * (named.get(FIELDS.get(heading)) == "")
+            menus.append(
+                (f"column-{at}", fields.get(heading) or fields.get(f"{place + 1}", unread))
+            )
+    return MultiDict([*own.chosen.multi_items(), *menus])
 
 
 def _first_rows(own: Upload) -> list[FirstRows]:

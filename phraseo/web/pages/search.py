@@ -7,12 +7,11 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Response
 
-from phraseo.errors import InputError, NotReadyError, one_of
+from phraseo.errors import InputError, NotFoundError, NotReadyError, one_of
 from phraseo.exporters.rdf import SYNTAXES
 from phraseo.lexicon.front import Lexicon
 from phraseo.lexicon.search.queries import SearchPage
 from phraseo.model.entry import CATEGORIES, STATUSES, Entry
-from phraseo.model.forms import identity
 from phraseo.web.addresses import download
 from phraseo.web.glossary import glossary
 from phraseo.web.paging import PAGE, Paged
@@ -141,10 +140,11 @@ def export(visit: Reader, asked: Asked, format: str) -> Response:
 
 
 def _unlisted(lexicon: Lexicon, typed: str, language: str) -> Entry | None:
-    """The analysis of plain words that are no entry's form."""
+    """The analysis of plain words that are no entry's form, nor one of its wordings."""
     if len(typed.split()) > 1 and not set(typed) & set(':<>="*'):
         with suppress(InputError):
-            analysed = lexicon.analyse(typed, language)
-            if identity(analysed) not in map(identity, lexicon.lookup(typed, language)):
-                return analysed
+            try:
+                lexicon.entry(typed, language, exact=True)
+            except NotFoundError:
+                return lexicon.analyse(typed, language)
     return None

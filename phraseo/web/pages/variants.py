@@ -1,10 +1,15 @@
 """An expression's variants, their lines, and the queue in which editors decide on them."""
 
+from contextlib import suppress
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Response
 
 from phraseo.errors import ConflictError
+from phraseo.lexicon.front import Lexicon
+from phraseo.model.entry import Entry
+from phraseo.web.addresses import local
+from phraseo.web.pages.editing import preview
 from phraseo.web.pages.triage import Number, dealt, noted, opened
 from phraseo.web.paging import PAGE, Paged
 from phraseo.web.parameters import Field, Subject
@@ -12,6 +17,7 @@ from phraseo.web.request_context import PROMPT, Editor, Reader
 
 router = APIRouter(dependencies=PROMPT)
 ROWS = 20
+Shown = Annotated[int | None, Form()]
 _DONE = {
     "": "opened again",
     "accept": "linked to the entry",
@@ -82,15 +88,38 @@ def decide(
     seen: Field = "",
     lang: Field = "",
     next: Field = "/triage/variants",
+    revision: Shown = None,
+    other_revision: Shown = None,
 ) -> Response:
-    """`seen` is the verdict that the row showed."""
+    """`seen` is the verdict that the row showed.
+
+    A join is tried and taken back, until the form has the revisions that its preview showed.
+    """
     lexicon = visit.lexicon
-    with lexicon.unchanged({}):
+    with suppress(_Tried), lexicon.unchanged({}):
         held = lexicon.variant_verdict(expression, variant, language=lang)
         if held != seen or held in ("join", "gone"):
             raise ConflictError(f"'{variant}' has meanwhile been {_DONE[held]}. Nothing was saved.")
+        entry, other = (_exactly(lexicon, each, lang) for each in (expression, variant))
         if verdict == "reject":
             lexicon.reject_variant(expression, variant, language=lang)
         else:
-            lexicon.accept_variant(expression, variant, together=verdict == "join", language=lang)
-    return noted(visit, verdict, next)
+            new = lexicon.accept_variant(
+                expression, variant, together=verdict == "join", language=lang
+            )
+        if verdict == "join" and (revision, other_revision) != (entry.revision, other.revision):
+            raise _Tried
+        return noted(visit, verdict, next)
+    if revision is not None:
+        visit.note(ConflictError("One of the two has changed meanwhile. This is the result now."))
+    return preview(visit, entry, other, new, local(next))
+
+
+class _Tried(Exception):
+    """It takes back what a transaction has written."""
+
+
+def _exactly(lexicon: Lexicon, expression: str, language: str) -> Entry:
+    """The entry with this id or this very wording, or else its analysis."""
+    held = [*lexicon.entries([expression])] or lexicon.verdicts([expression], language).values()
+    return next(iter(held), None) or lexicon.analyse(expression, language)

@@ -109,7 +109,13 @@ const rows = all("[data-verdict], [data-end]");
 for (const row of rows) {
   row.addEventListener("focusin", () => history.replaceState({ row: row.getAttribute("aria-label") }, ""));
   row.addEventListener("submit", (event) => {
+    const previewed = event.submitter?.value === "join";
+    if (previewed && !unsent) return;
     event.preventDefault();
+    if (previewed) {
+      verdicts.then(() => setTimeout(() => row.requestSubmit(event.submitter)));
+      return;
+    }
     unsent += 1;
     verdicts = verdicts.then(() => judge(row, event.submitter));
     row.focus();
