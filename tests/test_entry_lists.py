@@ -241,7 +241,7 @@ def test_a_plan_names_what_is_kept_as_things(lexicon, write):
 
 
 def test_one_thing_is_counted_in_the_singular(lexicon, write, cli):
-    said = cli("import", "entries", write("give up,To stop.\n")).output
-    said += cli("info").output + cli("export", "turtle").output
-    said += cli("remove", "--source", "idioms").output
+    steps = [("import", "entries", write("give up,To stop.\n")), ("info",), ("export", "turtle")]
+    outcomes = [cli(*step) for step in (*steps, ("remove", "--source", "idioms"))]
+    said = "".join(each.out + each.err for each in outcomes)
     assert "1 entry" in said and not re.search(r"\b1 (new )?(entries|senses|expressions)", said)

@@ -225,6 +225,7 @@ def test_filing_citations_and_a_renamed_label_in_a_link(lexicon, tmp_path):
     lexicon.rename_usage_label("informal", "chatty")
     lexicon.publish("docx", tmp_path / "a")
     assert re.search(
-        r"M to make up .*up\. news-12 .*up! news s3 N no way .*\(chatty, of people\) T to the point",
+        r"M to make up .*up\. news-12 .*up! news s3 "
+        r"N no way .*\(chatty, of people\) T to the point",
         text_in(tmp_path / "a"),
     )

@@ -159,6 +159,17 @@ def test_a_variant_that_someone_linked_is_not_unlinked_unseen(web, lexicon):
     assert state(lexicon) == before
 
 
+def test_many_verdicts_are_those_given_one_by_one(lexicon):
+    names = (BEANS, "cook the pea", "buy the pea", "drop the pea", "cook the bean")
+    others = ("eat the beans", "eat the pea", "sell the pea", "lose the pea", "boil the bean")
+    pairs = [(lexicon.entry(a).id, b) for a, b in zip(names, others, strict=True)]
+    lexicon.accept_variant(*pairs[0])
+    lexicon.accept_variant(*pairs[1], together=True)
+    lexicon.reject_variant(*pairs[2])
+    lexicon.remove(pairs[3][0])
+    assert lexicon.variant_verdicts(pairs) == ["accept", "join", "reject", "gone", ""]
+
+
 def test_a_join_is_shown_first_and_again_if_an_entry_changes(web, lexicon):
     before, own = state(lexicon), lexicon.entry(BEANS).id
     asked = {"expression": own, "variant": "drop the beans", "verdict": "join", "next": "//a"}

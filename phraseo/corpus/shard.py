@@ -128,11 +128,10 @@ class Shard:
         return documents
 
     @cached_property
-    def files(self) -> tuple[list[str], Array]:
-        """The names of its files, and each document's place among them."""
-        places: dict[str, int] = {}
-        own = [places.setdefault(each["file"], len(places)) for each in self.documents]
-        return [*places], np.array(own)
+    def document_files(self) -> list[tuple[str, str]]:
+        """Each document's corpus and file. Equal pairs are one object, which compares fast."""
+        pairs = {each["file"]: (self.corpus, each["file"]) for each in self.documents}
+        return [pairs[each["file"]] for each in self.documents]
 
     @cached_property
     def document_sizes(self) -> Array:

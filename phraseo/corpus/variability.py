@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
+from itertools import groupby
 
 import numpy as np
 
@@ -59,20 +60,19 @@ def by_document(
     """For each document of the named corpora or files, or of all: its matches, words and file."""
     found = {id(matches.shard): matches for matches in parts}
     counts, sizes, files, continued = [], [], [], []
-    numbers: dict[tuple[str, str], int] = {}
     last: tuple[str, dict[str, str]] | None = None
     for shard in shards:
         held = len(shard.documents)
         heads = found[id(shard)].head if id(shard) in found else np.zeros(0, int)
         counts.append(np.bincount(shard.arrays["document"][shard.sentences(heads)], minlength=held))
         sizes.append(shard.document_sizes)
-        named, places = shard.files
-        own = [numbers.setdefault((shard.corpus, name), len(numbers)) for name in named]
-        files.append(np.array(own)[places])
-        continued.append((np.arange(held) == 0) & (last == (shard.corpus, shard.documents[0])))
+        files += shard.document_files
+        continued += [last == (shard.corpus, shard.documents[0]), *[False] * (held - 1)]
         last = (shard.corpus, shard.documents[-1])
-    firsts = np.flatnonzero(~np.concatenate(continued))
-    file = np.concatenate(files)[firsts]
+    firsts = np.flatnonzero(~np.frombuffer(bytes(continued), bool))
+    runs = [(name, len([*same])) for name, same in groupby(files)]
+    numbers = {name: number for number, name in enumerate(dict(runs))}
+    file = np.repeat([numbers[name] for name, _ in runs], [size for _, size in runs])[firsts]
     kept = np.array([not names or not set(name).isdisjoint(names) for name in numbers])[file]
     count, size = (np.add.reduceat(np.concatenate(each), firsts) for each in (counts, sizes))
     return count[kept], size[kept], file[kept]

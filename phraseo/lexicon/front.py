@@ -213,6 +213,7 @@ class Lexicon(Front):
     variant_queue = reading(lambda: part.VariantQueue.variant_queue)
     accept_variant = offered(lambda: part.VariantDecisions.accept_variant)
     variant_verdict = reading(lambda: part.VariantDecisions.variant_verdict)
+    variant_verdicts = reading(lambda: part.VariantDecisions.variant_verdicts)
     reject_variant = offered(lambda: part.VariantDecisions.reject_variant)
     variant_grid = reading(lambda: part.VariantGrids.variant_grid)
     substituted = reading(lambda: part.VariantGrids.substituted)

@@ -194,11 +194,13 @@ def _holding(role: str) -> Callable[[RequestContext], AsyncIterator[RequestConte
 
 async def _prompt(visit: Annotated[RequestContext, Depends(identify)]) -> AsyncIterator[None]:
     """A page is shown without what is slow to derive. A program or a file waits for it."""
-    file = {"format", "download"} & visit.request.query_params.keys()
-    if file or not (visit.wants_page and visit.request.method == "GET" and visit.role):
+    request = visit.request
+    file = {"format", "download"} & request.query_params.keys()
+    if file or not (visit.wants_page and request.method == "GET" and visit.role):
         yield
         return
-    async with visit.bench.in_turn():
+    dealing = request.url.path.startswith("/triage") and "page" not in request.query_params
+    async with nullcontext() if dealing else visit.bench.in_turn():  # its next request will wait
         with visit.bench.without_waiting():
             yield
 

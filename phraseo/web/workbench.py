@@ -17,7 +17,7 @@ from phraseo.web.background.uploads import Upload
 from phraseo.web.desk import CandidateFilters, Desk, upkeep
 from phraseo.web.sessions import Sessions
 
-PAGES_AT_ONCE = 2
+PAGES_AT_ONCE = 3
 """Python's threads share one core. With more, every page would be late, and none finished."""
 TURN_SECONDS = 2
 

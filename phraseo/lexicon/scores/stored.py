@@ -89,7 +89,8 @@ class StoredScores:
                 for query in (changed, removed)
             )
             if len(edited) + len(gone) > FEW:
-                return list(connection.scalars(select(entries_table.c.id))), list(gone)
+                every = select(entries_table.c.id).limit(QUICK + 1 if self._cache.hurried else None)
+                return list(connection.scalars(every)), list(gone)
             relabelled = select(annotations.c.entry_id).where(annotations.c.id > last_label)
             held = [set(text.split("\n")) for text in (edited | gone).values() if text]
             held += [set(_lemmas(entry)) for entry in self._store.entries(edited)]

@@ -1,15 +1,17 @@
 """An editor's decisions on variants."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from phraseo.errors import ConflictError, InputError
 from phraseo.interface import command
 from phraseo.lexicon.entries.editing import Editor
+from phraseo.lexicon.entries.links import EntryLinks
 from phraseo.lexicon.entries.lookup import Lookup, form_of
 from phraseo.lexicon.entries.store import EntryStore
 from phraseo.lexicon.storage.changes import Changes
-from phraseo.lexicon.variants.ranking import Ranking
+from phraseo.lexicon.variants.ranking import VARIANT_LINKS, Ranking
 from phraseo.model.entry import Entry, Expression, Link
 from phraseo.model.forms import identity, identity_of, lookup_keys
 from phraseo.model.language import language as language_file
@@ -25,6 +27,7 @@ class VariantDecisions:
     _database: Database
     _changes: Changes
     _store: EntryStore
+    _links: EntryLinks
     _lookup: Lookup
     _editor: Editor
     _ranking: Ranking
@@ -72,6 +75,25 @@ class VariantDecisions:
                 self._unlink(entry, other)
                 self._remember(entry, other, refused=True)
             return self._lookup.entry(entry.id)
+
+    def variant_verdicts(
+        self, pairs: Sequence[tuple[str, str]], *, language: str | None = None
+    ) -> list[str]:
+        """`variant_verdict` of many entries' ids and wordings, at the cost of a few."""
+        ids = [own for own, _ in pairs]
+        records, linked = self._store.records(ids), self._links.edges(ids)
+
+        def is_open(own: str, variant: str) -> bool:
+            record = records.get(own)
+            if not record or record.retired or record.not_variants:
+                return False
+            return not (
+                any(edge.relation in VARIANT_LINKS for edge in linked.get(own, ()))
+                or any(part.alternatives or part.optional for part in record.entry.components)
+                or identity_of(variant, record.entry.language) == identity(record.entry)
+            )
+
+        return ["" if is_open(*p) else self.variant_verdict(*p, language=language) for p in pairs]
 
     def variant_verdict(
         self, expression: Expression, variant: Expression, *, language: str | None = None

@@ -68,12 +68,12 @@ def queue(visit: Editor, lang: str = "", page: Number = 0, after: Number = 0) ->
     if not page:
         return dealt(visit, pile, after)
     values = opened(visit, pile, page)
-    pairs = ((row.expression_id, row.variant) for row in values["rows"])
+    pairs = [(row.expression_id, row.variant) for row in values["rows"]]
     return visit.page(
         "variant_queue",
         page=page,
         lang=lang,
-        verdicts=[lexicon.variant_verdict(*pair, language=lang) for pair in pairs],
+        verdicts=lexicon.variant_verdicts(pairs, language=lang),
         lined=not lexicon.lack_of_lines(lang),
         **values,
     )
