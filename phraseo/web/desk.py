@@ -107,6 +107,21 @@ class Pile(Generic[T]):
                     self._exhausted = len(found) < limit
 
 
+def variant_verdicts(lexicon: Lexicon, rows: list[QueuedVariant], language: str) -> list[str]:
+    """A duplicate that was joined leaves no other trace than that its id leads to the entry."""
+    found = lexicon.variant_verdicts([*map(_pair, rows)], language=language)
+    living = {entry.id for entry in lexicon.entries(row.entry_id for row in rows if row.entry_id)}
+    for at, row in enumerate(rows):
+        if row.entry_id and row.entry_id not in living and not found[at]:
+            heirs = [entry.id for entry in lexicon.entries([row.entry_id])]
+            found[at] = "join" if heirs == [row.expression_id] else "gone"
+    return found
+
+
+def _pair(row: QueuedVariant) -> tuple[str, str]:
+    return row.expression_id, row.variant
+
+
 class Desk:
     """New piles begin when the sources have changed. Until the upkeep has them, the old serve."""
 
@@ -132,11 +147,8 @@ class Desk:
         return self._kept(lexicon, filters, pile, None if any(filters) else "candidates")
 
     def variants(self, lexicon: Lexicon, language: str) -> Pile[QueuedVariant]:
-        def name(row: QueuedVariant) -> tuple[str, str]:
-            return row.expression_id, row.variant
-
         def all_decided(rows: list[QueuedVariant]) -> bool:
-            return all(lexicon.variant_verdict(*name(row), language=language) for row in rows)
+            return all(variant_verdicts(lexicon, rows, language))
 
         def find(limit: int) -> list[QueuedVariant]:
             many = lexicon.entry_count(language or lexicon.language) > FEW_ENTRIES
@@ -144,7 +156,7 @@ class Desk:
                 return lexicon.variant_queue(limit=limit, language=language)
 
         return self._kept(
-            lexicon, language, Pile(find, name, all_decided), None if language else "variants"
+            lexicon, language, Pile(find, _pair, all_decided), None if language else "variants"
         )
 
     def _kept(self, lexicon: Lexicon, asked: Hashable, new: Pile[T], part: str | None) -> Pile[T]:

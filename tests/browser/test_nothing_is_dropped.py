@@ -115,3 +115,4 @@ def test_a_join_in_the_queue_is_shown_first(person, lexicon):
     ada.send()
     ada.sees("Variants to decide")
     assert lexicon.entry_count() == count - 1
+    assert ada.page.get_by_role("button", name="Join", pressed=True, disabled=True).count() == 1

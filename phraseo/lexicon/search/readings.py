@@ -6,12 +6,19 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from phraseo.errors import InputError
 from phraseo.lexicon.entries.lookup import Lookup
 from phraseo.lexicon.entries.store import EntryStore
-from phraseo.lexicon.search.index import AS_TYPED, BY_LEMMA, WITH_TYPOS, SearchIndex, form_words
+from phraseo.lexicon.search.index import (
+    AS_TYPED,
+    BY_LEMMA,
+    WITH_TYPOS,
+    SearchIndex,
+    form_words,
+    spaced,
+)
 from phraseo.lexicon.storage.folder import Folder
 from phraseo.model.language import language as language_rules
 from phraseo.model.search_words import search_words
@@ -24,7 +31,7 @@ if TYPE_CHECKING:
 
 WORDING = 8
 """Up to so many plain words may be an inflected or half-typed entry."""
-SHORTEST_MISSPELT, COMPARED = 4, 5000
+SHORTEST_MISSPELT, TYPOS = 4, 2
 _SYNTAX = re.compile(r"[^\w'’ ,./!?-]|(^| )-|\b(AND|OR|NOT)\b")
 _OPTIONAL = re.compile(r"\([\w.]+\)")
 _index = search_entries.c
@@ -47,7 +54,7 @@ class QueryReadings:
     _index: SearchIndex
 
     def of(self, text: str, language: str | None) -> Iterator[QueryReading]:
-        """As typed; as a beginning, or with typos; by lemmas; without its slots; misspelt."""
+        """As typed; as a beginning, a misspelt form, or with typos; by lemmas; without slots."""
         from phraseo.model.query import AllOf, AnyOf, Condition, Value
 
         notes: list[str] = []
@@ -61,11 +68,15 @@ class QueryReadings:
             typing = AllOf(tuple(Condition("form", ":", Value(word, 0), 0) for word in begun))
             query = AnyOf((query, typing))
             yield QueryReading(query, AS_TYPED, own, (*notes,))
+        if plain and (mended := _with_apostrophes(text, own[0])) != text:
+            yield from self.of(mended, language)
+        if plain and (near := self._misspelt(words)):
+            forms = (Condition("form", ":", Value(each, 0, quoted=True), 0) for each in near)
+            note = f"Read as a near spelling of '{near[0]}'."
+            yield QueryReading(AnyOf((*forms,)), AS_TYPED, own, (note,))
         yield QueryReading(query, WITH_TYPOS, own, (*notes,))
         codes = own if language else [*dict.fromkeys(own + self._store.languages())]
         yield QueryReading(query, BY_LEMMA, codes, (*notes,))
-        if plain and (mended := _with_apostrophes(text, own[0])) != text:
-            yield from self.of(mended, language)
         notated = 0 < len(words) <= WORDING and not _SYNTAX.search(_OPTIONAL.sub("", text))
         for code in codes if notated else ():
             with suppress(InputError):
@@ -75,26 +86,21 @@ class QueryReadings:
                     rest = " ".join(fixed)
                     without = Condition("form", ":", Value(rest, 0), 0)
                     yield QueryReading(without, BY_LEMMA, [code], (f"Read as '{rest}'.",))
-        if notated and (near := self._misspelt(words)):
-            forms = (Condition("form", ":", Value(each, 0, quoted=True), 0) for each in near)
-            note = f"Nothing has these words. The nearest spelling is '{near[0]}'."
-            yield QueryReading(AnyOf((*forms,)), AS_TYPED, own, (note,))
 
     def _misspelt(self, words: list[str]) -> list[str]:
-        """The forms that have all the words but one, which is two typos from a word of theirs."""
+        """The forms that have the words in their order, with up to two typos in one of them."""
         from rapidfuzz.distance import OSA
 
-        found = {}
+        found, typed = {}, spaced(words)
         for word in (each for each in words if len(each) >= SHORTEST_MISSPELT and words[1:]):
             others = (f"form:{each}" for each in words if each != word)
             holding = (select(search_terms.c.number).filter_by(term=each) for each in others)
-            query = select(_index.id, _index.words).where(*map(_index.number.in_, holding))
-            for own, held in self._database.rows(query.limit(COMPARED)):
-                rest = {*held.split()} - {*words}
-                if len(rest) < 3 and any(OSA.distance(word, each) <= 2 for each in rest):
-                    found[own] = (OSA.distance(" ".join(words), held.strip()), held)
-        nearest = sorted(found, key=found.__getitem__)[:3]
-        return [entry.form for entry in self._store.entries(nearest)]
+            alike = func.length(_index.words).between(len(typed) - TYPOS, len(typed) + TYPOS)
+            query = select(_index.id, _index.words).where(alike, *map(_index.number.in_, holding))
+            rows = self._database.rows(query)
+            found |= {own: (OSA.distance(typed, held), held) for own, held in rows}
+        near = sorted((own for own in found if found[own][0] <= TYPOS), key=found.__getitem__)
+        return [entry.form for entry in self._store.entries(near[:3])]
 
     def _inflected(self, text: str, language: str | None, notes: list[str]) -> "Query | None":
         """Plain words that are another wording of an entry find it: *pulled his leg*."""

@@ -76,7 +76,7 @@ def dealt(visit: RequestContext, pile: Pile[Any], after: int) -> Response:
 def opened(visit: RequestContext, pile: Pile[Any], page: int) -> dict[str, Any]:
     rows = pile.page(page)
     if pile.outdated:
-        visit.note(NotReadyError("These rows were found before the sources changed."))
+        visit.note(NotReadyError("The sources have changed, and newer rows are being sought."))
     elif rows:
         visit.bench.meanwhile(partial(pile.read_ahead, page))
     return {"rows": rows, "holder": pile.hold(page, visit.name)}

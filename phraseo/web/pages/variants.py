@@ -9,6 +9,7 @@ from phraseo.errors import ConflictError
 from phraseo.lexicon.front import Lexicon
 from phraseo.model.entry import Entry
 from phraseo.web.addresses import local
+from phraseo.web.desk import variant_verdicts
 from phraseo.web.pages.editing import preview
 from phraseo.web.pages.triage import Number, dealt, noted, opened
 from phraseo.web.paging import PAGE, Paged
@@ -68,12 +69,11 @@ def queue(visit: Editor, lang: str = "", page: Number = 0, after: Number = 0) ->
     if not page:
         return dealt(visit, pile, after)
     values = opened(visit, pile, page)
-    pairs = [(row.expression_id, row.variant) for row in values["rows"]]
     return visit.page(
         "variant_queue",
         page=page,
         lang=lang,
-        verdicts=lexicon.variant_verdicts(pairs, language=lang),
+        verdicts=variant_verdicts(lexicon, values["rows"], lang),
         lined=not lexicon.lack_of_lines(lang),
         **values,
     )
