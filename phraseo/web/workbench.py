@@ -44,6 +44,8 @@ class Workbench:
         """Held while the lexicon is made, and while an upload changes its state."""
         self.upkeep: Task | None = None
         """The last task that brought the index and the scores up to date."""
+        self._changing: Task | None = None
+        """The last task that may change the lexicon. The upkeep follows it."""
         self._serving, self._again = False, False
         self._turns = asyncio.Semaphore(PAGES_AT_ONCE)
         self._helpers: list[threading.Thread] = []
@@ -93,6 +95,7 @@ class Workbench:
                 self.catch_up(again=True)
 
         job = partial(jobs.on_lexicon, self.lexicon.opener(), task.who, work)
+        self._changing = task if changing else self._changing
         return self.tasks.start(task, job, then)
 
     def catch_up(self, again: bool = False) -> None:
@@ -122,7 +125,7 @@ class Workbench:
     @contextmanager
     def without_waiting(self, always: bool = False) -> Iterator[None]:
         """Leave many scores to the upkeep, and all that is slow while it runs, or `always`."""
-        preparing = always or bool(self.upkeep and self.upkeep.running)
+        preparing = always or any(task and task.running for task in (self.upkeep, self._changing))
         with self.lexicon.without_waiting(preparing) if self._kept_up() else nullcontext():
             yield
 
