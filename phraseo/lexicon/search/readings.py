@@ -91,7 +91,7 @@ class QueryReadings:
         """The forms that have the words in their order, with up to two typos in one of them."""
         from rapidfuzz.distance import OSA
 
-        found, typed = {}, spaced(words)
+        found, typed = dict[str, tuple[int, str]](), spaced(words)
         for word in (each for each in words if len(each) >= SHORTEST_MISSPELT and words[1:]):
             others = (f"form:{each}" for each in words if each != word)
             holding = (select(search_terms.c.number).filter_by(term=each) for each in others)

@@ -5,7 +5,6 @@ import shutil
 from collections import defaultdict
 from dataclasses import replace
 from functools import partial
-from itertools import zip_longest
 from typing import Any
 
 from fastapi import APIRouter, Response
@@ -185,11 +184,10 @@ def _with_menus(own: Upload) -> MultiDict:
         headed = not all(map(str.isdecimal, fields))
         headings = [*map(heading_key, sheet.rows[sheet.header or 0] if headed else ())]
         menus += [(f"headed-{at}", "1")] * headed
-        for place, heading in zip_longest(range(max(map(len, sheet.rows))), headings, fillvalue=""):
+        headings += [""] * (max(map(len, sheet.rows)) - len(headings))
+        for number, heading in enumerate(headings, 1):
             unread = LEFT_OUT * (named.get(FIELDS.get(heading)) == "")
-            menus.append(
-                (f"column-{at}", fields.get(heading) or fields.get(f"{place + 1}", unread))
-            )
+            menus.append((f"column-{at}", fields.get(heading) or fields.get(str(number)) or unread))
     return MultiDict([*own.chosen.multi_items(), *menus])
 
 
