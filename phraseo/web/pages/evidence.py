@@ -116,9 +116,10 @@ def compare(
             sides = [lexicon.resolve(each, lang) for each in (a, b.strip() or a)]
             one, other = (Selection(corpus=[name] if name else []) for name in (a_corpus, b_corpus))
             compared = lexicon.compare(*sides, first_selection=one, second_selection=other)
+            scores = [lexicon.score(side)[0] for side in sides]  # alone, each has its matches kept
             values = {
                 "comparison": compared,
-                "sides": list(zip(sides, (a_corpus, b_corpus), lexicon.score(sides), strict=True)),
+                "sides": list(zip(sides, (a_corpus, b_corpus), scores, strict=True)),
                 "near": [
                     [] if side.id or profile.uses else near_entries(lexicon, side.form)
                     for side, profile in zip(sides, (compared.first, compared.second), strict=True)
