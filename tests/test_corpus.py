@@ -153,7 +153,7 @@ def test_a_bad_sentence_is_refused_with_its_line_or_skipped_and_counted(
     assert "corpus.conllu, line 13:" in message
     assert cause in message
     assert lexicon.sources() == []
-    assert "Skipped: 1 sentences" in cli("import", "corpus", path, "--skip-bad").err
+    assert "Skipped: 1 sentence" in cli("import", "corpus", path, "--skip-bad").err
     assert lexicon.count("spill the beans") == 2
 
 

@@ -118,10 +118,10 @@ def test_authored_work_outlives_a_source_and_its_return(cli, lexicon, write):
     lexicon.remove("kick the bucket")
     before = {entry.id: set(entry.senses) for entry in lexicon.entries()}
     assert "Would keep: 3 entries" in cli("remove", "--source", "idioms", "--dry-run").out
-    assert "1 entries, 4 senses" in cli("remove", "--source", "idioms").out
+    assert "1 entry, 4 senses" in cli("remove", "--source", "idioms").out
     assert contents(lexicon) == {"give in": [], "give up": ["To quit."], "spill the tea": []}
     again = cli("import", "entries", write(IDIOMS + "give in,To yield.,\nact up,To misbehave.,\n"))
-    assert "1 entries that an editor removed" in again.err
+    assert "1 entry that an editor removed" in again.err
     assert {entry.id: set(entry.senses) for entry in lexicon.entries()} == before
 
 

@@ -73,7 +73,7 @@ def test_sentences_that_nobody_annotated_are_not_scored(evaluate):
 
 def test_files_that_do_not_fit_are_refused(evaluate):
     one = clause("make", "choice", "LVC.full")
-    assert "ends after 1 sentences" in evaluate([one, one], [one], fails=True)
+    assert "ends after sentence 1" in evaluate([one, one], [one], fails=True)
     assert "line 4: the words differ" in evaluate([one], [clause("make", "cake")], fails=True)
     assert "no expression is annotated" in evaluate([flat("_ _")], [flat("* *")], fails=True)
 

@@ -273,7 +273,7 @@ def test_other_peoples_ontolex(cli, lexicon, tmp_path):
     path.write_bytes(gzip.compress((HEADER + THEIRS).replace("\n", "\r\n").encode("utf-8-sig")))
     report = cli("import", "rdf", path).err
     assert "1 single words" in report
-    assert "1 entries with no written form" in report
+    assert "1 entry with no written form" in report
     farm, _, cuoia = lexicon.entries()
     assert [(entry.form, entry.language) for entry in lexicon.entries()] == [
         ("buy the farm", "en"),
@@ -372,7 +372,7 @@ def test_sparql_sees_the_current_lexicon(cli, lexicon, tmp_path):
     assert cli("sparql", query, "--format", "json").json == [{"answer": True}]
     some = cli("sparql", "CONSTRUCT WHERE { ?s ?p ?o }", "--limit", 2, "--format", "tsv")
     assert some.out.splitlines()[0] == "subject\tpredicate\tobject"
-    assert "first 2 rows" in some.err
+    assert "cut after 2 rows" in some.err
 
 
 @pytest.mark.parametrize("format", ["json", "xml", "csv", "tsv"])

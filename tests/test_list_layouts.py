@@ -202,8 +202,8 @@ def test_every_sheet_is_accounted_for(cli, lexicon, write):
     assert contents(lexicon) == GLOSSED
     for fate in (
         "'Summary' was not",
-        "'F': 1 rows",
-        "'G': 1 rows",
+        "'F': 1 row was",
+        "'G': 1 row was",
         "it is hidden",
         "'Blank' lists",
     ):

@@ -98,7 +98,7 @@ def test_check_mends_indexes_and_rebuilds_what_is_derived(cli, lexicon):
     [
         ("UPDATE entries SET document = '{}' WHERE form = 'give up'", "entry 'give up'"),
         ("UPDATE revisions SET document = '{' WHERE revision = 2", "differs from its history"),
-        ("DELETE FROM changes WHERE id = 1", "1 changes are missing"),
+        ("DELETE FROM changes WHERE id = 1", "changes are missing"),
         ("UPDATE annotations SET entry_id = 'gone'", "labelled entries are missing"),
         ("DELETE FROM synset_words WHERE form = 'walk'", "the table synset_words has"),
         ("UPDATE sources SET sizes = '{\"words\": 5}' WHERE name = 'news'", "words, not 5"),

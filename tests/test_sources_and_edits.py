@@ -135,7 +135,7 @@ def test_an_approved_entry_is_offered_changes(cli, lexicon, again):
     cli("edit", BEANS, "--offer", "accept")
     cli("edit", "take place", "--offer", "decline")
     assert definitions(lexicon, BEANS) == ["To reveal a secret too soon."]
-    assert "approved entries stay" in cli("remove", "--source", "idioms").out
+    assert "Approved entries stay" in cli("remove", "--source", "idioms").out
     assert definitions(lexicon, BEANS) == ["To reveal a secret too soon."]
     assert definitions(lexicon, "take place") == ["To happen."]
 

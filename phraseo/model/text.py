@@ -59,10 +59,14 @@ def amount(count: int, things: str) -> str:
 
     >>> amount(1, "new entries"), amount(1, "entries already there"), amount(2, "words")
     ('1 new entry', '1 entry already there', '2 words')
+    >>> amount(1, "files that were learned already")
+    '1 file that was learned already'
     """
     one = re.sub(
         r"(?<=\w\w)(ies|(?<=ss)es|(?<!s)s)\b", lambda end: "y" * (end[0] == "ies"), things, count=1
     )
+    verbs = {"are": "is", "were": "was", "have": "has"}
+    one = re.sub(r"(?:(?<=that )|(?<=, or ))(are|were|have)\b", lambda verb: verbs[verb[0]], one)
     return counted(count, one, things)
 
 

@@ -52,7 +52,7 @@ def score_files(
     for number, (ours, theirs) in enumerate(pairs):
         if ours is None or theirs is None:
             short, long = (gold, system) if ours is None else (system, gold)
-            cause = f"it ends after {number:,} sentences, and {long} goes on. Tag the gold file."
+            cause = f"it ends after sentence {number:,}, and {long} goes on. Tag the gold file."
             raise InputError.at(short, None, cause)
         if [*map(key, ours.forms)] != [*map(key, theirs.forms)]:
             cause = f"the words differ from those of {gold}, line {ours.line}. Tag the gold file."
