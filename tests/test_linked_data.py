@@ -272,7 +272,7 @@ def test_other_peoples_ontolex(cli, lexicon, tmp_path):
     path = tmp_path / "theirs.ttl.gz"
     path.write_bytes(gzip.compress((HEADER + THEIRS).replace("\n", "\r\n").encode("utf-8-sig")))
     report = cli("import", "rdf", path).err
-    assert "1 single words" in report
+    assert "1 single word" in report
     assert "1 entry with no written form" in report
     farm, _, cuoia = lexicon.entries()
     assert [(entry.form, entry.language) for entry in lexicon.entries()] == [

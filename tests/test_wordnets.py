@@ -118,8 +118,8 @@ def test_another_build_has_ids_of_its_own_and_joins_by_sense_key(lexicon, prince
 def test_multiwordnet(cli, make_lexicon, tmp_path):
     italian = make_lexicon("it")
     said = cli("import", "multiwordnet", write_multiwordnet(tmp_path / "db"), on=italian.folder).err
-    assert "1 phrasets, 2 lexical gaps" in said
-    assert "1 links to a missing synset" in said
+    assert "1 phraset, 2 lexical gaps" in said
+    assert "1 link to a missing synset" in said
     assert near(italian, "numero", "NOUN", "it") == [
         ("cifra", "synonym"),
         ("aumento", "co-hyponym"),
@@ -195,7 +195,7 @@ def test_a_verb_too_long_for_an_entry_is_counted(lexicon, tmp_path):
 def test_word_classes(cli, lexicon, princeton, tmp_path):
     lexicon.import_wordnet(princeton)
     folder = write(tmp_path / "verbnet" / "going.xml", VERBNET_CLASS).parent
-    assert "1 classes, 3 members" in cli("import", "verbnet", folder).err
+    assert "1 class, 3 members" in cli("import", "verbnet", folder).err
     classes = view(lexicon).word_classes.of(["stroll", "unheard"], "NOUN")
     assert [(each.label, each.source) for each in classes.pop("stroll")] == [
         ("going about", "verbnet"),
