@@ -143,6 +143,12 @@ class Shard:
         return documents
 
     @cached_property
+    def document_files(self) -> list[tuple[str, str]]:
+        """Each document's corpus and file. Equal pairs are one object, which compares fast."""
+        pairs = {each["file"]: (self.corpus, each["file"]) for each in self.documents}
+        return [pairs[each["file"]] for each in self.documents]
+
+    @cached_property
     def document_sizes(self) -> Array:
         return np.bincount(self.arrays["document"], np.diff(self.starts), len(self.documents))
 

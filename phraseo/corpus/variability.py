@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
+from itertools import groupby
 
 import numpy as np
 
@@ -82,12 +83,13 @@ def by_document(
         heads = found[id(shard)].head if id(shard) in found else np.zeros(0, int)
         counts.append(np.bincount(shard.arrays["document"][shard.sentences(heads)], minlength=held))
         sizes.append(shard.document_sizes)
-        files += [(shard.corpus, document["file"]) for document in shard.documents]
+        files += shard.document_files
         continued += [last == (shard.corpus, shard.documents[0]), *[False] * (held - 1)]
         last = (shard.corpus, shard.documents[-1])
-    firsts = np.flatnonzero(~np.array(continued))
-    numbers = {name: number for number, name in enumerate(dict.fromkeys(files))}
-    file = np.array([numbers[name] for name in files])[firsts]
+    firsts = np.flatnonzero(~np.frombuffer(bytes(continued), bool))
+    runs = [(name, len([*same])) for name, same in groupby(files)]
+    numbers = {name: number for number, name in enumerate(dict(runs))}
+    file = np.repeat([numbers[name] for name, _ in runs], [size for _, size in runs])[firsts]
     kept = np.array([not names or not set(name).isdisjoint(names) for name in numbers])[file]
     count, total = (np.add.reduceat(np.concatenate(each), firsts) for each in (counts, sizes))
     return count[kept], total[kept], file[kept]

@@ -32,6 +32,8 @@ KEPT_BATCHES = 64
 SAMPLE = 600
 _NOTHING = Template((), 0, 0, 0)
 _BATCH = Derived("batch", ("corpus",), entries=True)
+_MATCHED = Derived("matched batch", ("corpus",))
+"""An edit that leaves an entry's template and its rivals as they were costs no new matching."""
 
 
 @dataclass(frozen=True)
@@ -171,7 +173,7 @@ class Matching:
 
     def taken_by_others(self, entry: Entry) -> dict[str, int]:
         """The entries that have lines with its words, because they fit those better."""
-        view = self._resources.of(entry.language)
+        view = self._resources.of(entry.language).of_entry(entry)
         batch, taken = self._own_batch(view, entry), Counter[int]()
         for matches in view.corpora.matched(batch) if batch.templates[1:] else ():
             taken.update(better_templates(matches, batch)[matches.template == 0].tolist())
@@ -184,7 +186,13 @@ class Matching:
         """It is kept with its candidates, since one screen asks for them several times."""
         records = view.corpora.records
         slot = (hash(entry.form) + len(records)) % KEPT_BATCHES
-        return view.cache.value(_BATCH, lambda: self._batch(view, [entry]), slot, (entry, records))
+
+        def unless_kept() -> Batch:
+            new = self._batch(view, [entry])
+            rivalry = (*new.templates, *new.claiming.tolist(), *new.forms_of_entries, records)
+            return view.cache.value(_MATCHED, lambda: new, slot, rivalry)
+
+        return view.cache.value(_BATCH, unless_kept, slot, (entry, records))
 
     def _loose_batch(self, view: LanguageView, entry: Entry) -> Batch:
         settled = view.corpora.settle(self._own_batch(view, entry))
