@@ -14,9 +14,11 @@ from phraseo.corpus.links import find_links
 from phraseo.corpus.roles import TAG, VERBS, among, bits
 from phraseo.corpus.sentences import sentence_arrays, surface_arrays
 from phraseo.corpus.shard import Shard
+from phraseo.corpus.tree_repair import repair_trees
 from phraseo.corpus.trees import Trees
 from phraseo.corpus.word_types import check_known, coded, compacted, narrowed, ranked, word_types
 from phraseo.model.language import Language
+from phraseo.model.text import key
 
 
 def build_shard(parsed: Parsed, language: Language) -> Shard:
@@ -41,8 +43,8 @@ def build_shard(parsed: Parsed, language: Language) -> Shard:
         known = np.array([dialect.relation(name) is not None for name in label_names], bool)
         check_known(parsed, "relations", label_names, known, np.bincount(labels))
         trees.convert(dialect, has_lemma)
-        if dialect.repair and language.impersonal_subjects:
-            trees.restore_subjects()
+        if dialect.repair:
+            repair_trees(trees, parsed.starts, lemma, language, has_lemma)
         trees.raise_light_verbs(plain=not language.name)
     else:
         guess_trees(trees, parsed.starts, language, partial(has_lemma, np.arange(len(tags))))
@@ -51,6 +53,8 @@ def build_shard(parsed: Parsed, language: Language) -> Shard:
         lemma, keys = _join_separated(
             trees, _brackets(trees, listed, parsed.starts), lemma, keys, arrays
         )
+    if language.joined_words:
+        lemma, keys = _renamed(*_joined_words(language, arrays), lemma, keys, arrays)
     relations, used = compacted(trees.relations, len(trees.names))
     arrays |= Strings.of(keys).arrays("lemmas") | _indexes(lemma, len(keys), trees.heads)
     arrays |= surface_arrays(parsed) | sentence_arrays(parsed, arrays)
@@ -77,6 +81,7 @@ def _join_separated(
     """
     labelled = np.flatnonzero(trees.relations == trees.code("compound:prt"))
     labelled = labelled[among(trees.tags[trees.heads[labelled]], VERBS)]
+    labelled = labelled[trees.feature_bits[labelled] & int(Feature.REFLEXIVE) == 0]
     closing, opening = brackets
     particles, verbs = np.append(closing, labelled), np.append(opening, trees.heads[labelled])
     pairs = zip(lemma[particles].tolist(), lemma[verbs].tolist(), strict=True)
@@ -85,9 +90,30 @@ def _join_separated(
     sure = (np.arange(len(verbs)) >= len(closing)) & (particles > verbs)
     known = {*keys, *compress(joined, sure)}
     kept = np.array([each in known for each in joined], bool)
-    ranks, merged = ranked([*keys, *compress(joined, kept)])
+    return _renamed(verbs[kept], [*compress(joined, kept)], lemma, keys, arrays)
+
+
+def _joined_words(language: Language, arrays: dict[str, Array]) -> tuple[Array, list[str]]:
+    """The last words of spellings such as *zu Grunde*, and their lemmas: *zugrunde*."""
+    names = np.array([*map(key, Strings.stored(arrays, "forms").tolist())], object)
+    forms, places, lemmas = arrays["type.forms"][arrays["type"]], [], list[str]()
+    for whole, apart in language.joined_words.items():
+        *opening, last = apart.split()
+        found = np.flatnonzero((names == last)[forms])
+        for distance, word in enumerate(reversed(opening), 1):
+            found = found[names[forms[found - distance]] == word]
+        places.append(found)
+        lemmas += [whole] * len(found)
+    return np.concatenate(places), lemmas
+
+
+def _renamed(
+    places: Array, lemmas: list[str], lemma: Array, keys: list[str], arrays: dict[str, Array]
+) -> tuple[Array, list[str]]:
+    """Give these places new lemmas. Their word types keep the old ones."""
+    ranks, merged = ranked([*keys, *lemmas])
     lemma = ranks[lemma]
-    lemma[verbs[kept]] = ranks[len(keys) :]
+    lemma[places] = ranks[len(keys) :]
     arrays["type.lemma"] = narrowed(ranks[arrays["type.lemma"]])
     return narrowed(lemma), merged
 

@@ -1,100 +1,49 @@
 """Choosing the words that a dictionary would cite, from an expression's uses in a corpus.
 
-The uses vote on the articles, the possessors and the forms of the words. A pair can also grow:
-*pay* + *service* becomes *pay lip service to*. For that, each use offers the words around the pair,
-each named by its path of lemmas, and the paths that most uses have are kept.
+The uses vote on the articles, the possessors and the forms of the words, and on the slots.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, pairwise
-from typing import NamedTuple
 
 import numpy as np
 
-from phraseo.arrays import Array, locate
-from phraseo.corpus.feature_bits import Feature, code, value_of
-from phraseo.corpus.lines import example_quality, written
-from phraseo.corpus.matcher import Matches, pair_matches
-from phraseo.corpus.pairs import patterns_of
-from phraseo.corpus.reflexives import are_reflexive
-from phraseo.corpus.roles import TAG, UPOS, Role, Via, among, bits
-from phraseo.corpus.shard import Shard
+from phraseo.corpus.cited_uses import INNER, CitedUse, CorpusWord, Sign
+from phraseo.corpus.feature_bits import Feature
+from phraseo.corpus.fixed_words import (
+    FIXED_SHARE,
+    INDIRECT,
+    MIN_WITNESSES,
+    NEGATION,
+    OBJECT,
+    SELF,
+    Path,
+    fixed_paths,
+    following_words,
+    offered,
+    paths_of,
+    personhood,
+)
+from phraseo.corpus.roles import Role, bits
 from phraseo.model import patterns
 from phraseo.model.entry import Component, Entry
-from phraseo.model.forms.citation import (
-    cited,
-    modern_spelling,
-    possessor,
-    slot_word,
-)
+from phraseo.model.forms.citation import cited, modern_spelling, possessor, slot_word
+from phraseo.model.forms.inflection import agrees
 from phraseo.model.language import Language, feature_text, feature_values
 
-SAMPLE = 40
-"""About this many uses of a pair decide its wording."""
-FIXED_SHARE = 0.7
-GOVERNED_SHARE = 0.55
-"""For a preposition or an object, which dictionaries cite even if it can be left out."""
 OWNED_SHARE = 0.2
 """With so many possessors that are not the subject, the slot is *someone's* and not *one's*."""
-MIN_WITNESSES = 3
-PERSON_SHARE = 0.15
-"""Where things have genders too, an object is a person if so many are names or speakers."""
+PERSON_SHARE = 0.25
+"""Where things have genders too, a slot is a person's if so many fillers are names or pronouns."""
 _MODIFIERS = bits(Role.DETERMINER, Role.ADJECTIVE, Role.NUMBER)
-_INNER = bits(Role.DETERMINER, Role.POSSESSOR, Role.ADJECTIVE, Role.COMPOUND, Role.NUMBER)
-_INNER |= bits(Role.CASE, Role.CONJUNCTION, Role.FIXED)
-_OUTER = _INNER | bits(Role.OBJECT, Role.OBLIQUE, Role.PREDICATE, Role.ADVERB, Role.EXPLETIVE)
-_OUTER |= bits(Role.CONJUNCT, Role.NOUN_CLAUSE, Role.INDIRECT)
-_ARTICLES = {code("determiner", "definite"): "Def", code("determiner", "indefinite"): "Ind"}
 _KEPT_FEATURES = ("Definite", "Gender", "Number", "Polarity", "PronType")
 _IN_THE_ACTIVE = {"nsubj:pass": "obj", "root": "dep"}
-_OBJECT, _INDIRECT, _PHRASE, _SELF = "<object>", "<indirect>", "<phrase>", "<self>"
-_NEGATION = "<negation>"
-Path = tuple[str, ...]
-
-
-class CorpusWord(NamedTuple):
-    position: int
-    head: int
-    role: int
-    relation: str
-    upos: str
-    lemma: str
-    form: str
-    features: str
-    feature_bits: int
-    definite: str
-    """`Def` or `Ind` for an article."""
-    token: str
-    """The contraction of two words that it opens, if any."""
-
-
 Votes = dict[tuple[bool, str], list[tuple[int, list[CorpusWord]]]]
 """For each wording, and whether nothing is inserted in it: its uses, with their words."""
-
-
-class CitedUse(NamedTuple):
-    own: list[int]
-    """The positions of the expression's words, the head first."""
-    words: list[CorpusWord]
-    """Those words, then their dependents, then the dependents of these."""
-    plain: bool
-    """Whether it is active, and in no relative clause."""
-    bound: bool
-    """Whether its possessor is the subject."""
-    quality: float
-    digest: int
-
-    def with_reflexive(self) -> "CitedUse":
-        """With the expression's pronouns taken as reflexive."""
-        words = [
-            word._replace(feature_bits=word.feature_bits | Feature.REFLEXIVE)
-            if word.upos == "PRON" and word.position in self.own
-            else word
-            for word in self.words
-        ]
-        return self._replace(words=words)
+Worded = Sequence[tuple[CitedUse, list[CorpusWord]]]
+"""The uses that have the fixed words, with those words. The cited use is the first."""
 
 
 @dataclass(frozen=True)
@@ -105,46 +54,8 @@ class Citation:
     positions: list[int]
     usual: bool
     """Whether some use has just these words, with none inserted."""
-
-
-def sampled_uses(
-    matches: Matches, frequencies: Array | None = None, grow: bool = False
-) -> list[tuple[int, CitedUse]]:
-    """Uses with the numbers of their templates. With `frequencies`, about `SAMPLE` of each."""
-    shard = matches.shard
-    if frequencies is not None:  # whether a use is drawn does not depend on the other templates
-        digests = shard.arrays["digest"][shard.sentences(matches.head)]
-        matches = matches[(digests >> 40) / 2**24 * frequencies[matches.template] < SAMPLE]
-    if not matches:
-        return []
-    own = [
-        [head, *(at for at in row if at >= 0 and at != head)]
-        for head, row in zip(matches.head.tolist(), matches.words.tolist(), strict=True)
-    ]
-    sentences = shard.sentences(matches.head)
-    columns = (
-        _surroundings(matches, own, (_OUTER, _INNER) if grow else (_INNER,)),
-        ((matches.via == Via.DIRECT) & ~matches.uses.voice).tolist(),
-        matches.uses.bound.tolist(),
-        example_quality(shard, sentences).score.tolist(),
-        shard.arrays["digest"][sentences].tolist(),
-    )
-    return list(zip(matches.template.tolist(), map(CitedUse, own, *columns), strict=True))
-
-
-def pair_uses(
-    relation: str,
-    pairs: Sequence[patterns.Pair],
-    frequencies: Array,
-    grow: bool,
-    shard: Shard,
-    only: Array | None = None,
-) -> list[tuple[int, CitedUse]]:
-    """`only` names one pattern for each pair."""
-    found = pair_matches(shard, relation, pairs)
-    if only is not None:
-        found = found[patterns_of(relation, found.uses) == only[found.template]]
-    return sampled_uses(found, frequencies, grow)
+    doubtful: bool
+    """Whether the uses show that the form lacks a word, or is no predicate."""
 
 
 def commonest_wordings(
@@ -158,62 +69,6 @@ def commonest_wordings(
     return {number: each.entry.form for number, each in chosen.items() if each.usual}
 
 
-def _surroundings(
-    matches: Matches, own: list[list[int]], depths: Sequence[int]
-) -> list[list[CorpusWord]]:
-    shard = matches.shard
-    levels = [(np.arange(len(own)).repeat([*map(len, own)]), np.concatenate(own))]
-    for roles in depths:
-        above, children = shard.children(levels[-1][1])
-        rows = levels[-1][0][above]
-        kept = among(shard.roles(children), roles)
-        kept &= (matches.words[rows] != children[:, None]).all(axis=1)
-        kept &= ~_is_hyphenated(shard, shard.heads(children)) | (
-            shard.heads(children) != children + 2
-        )
-        levels.append((rows[kept], children[kept]))
-    rows, at = map(np.concatenate, zip(*levels, strict=True))
-    ranges, lengths = locate(shard.arrays["range.position"], at), shard.arrays["range.length"]
-    forms = shard.texts("forms", at)
-    for place in np.flatnonzero(
-        _is_hyphenated(shard, at) & ~np.isin(at - 2, levels[0][1])
-    ).tolist():
-        forms[place] = written(shard, at[place] - 2, at[place] + 1)[0].replace(" ", "")
-    feature_bits = shard.feature_bits(at) & ~np.uint32(Feature.REFLEXIVE)
-    feature_bits[are_reflexive(shard, at)] |= np.uint32(Feature.REFLEXIVE)
-    words = map(
-        CorpusWord,
-        at.tolist(),
-        shard.heads(at).tolist(),
-        shard.roles(at).tolist(),
-        [shard.relations[each] for each in shard.relation[at].tolist()],
-        [UPOS[each] for each in shard.tags(at).tolist()],
-        shard.lemmas.take(shard.lemma[at]),
-        forms,
-        shard.texts("features", at),
-        feature_bits.tolist(),
-        [
-            _ARTICLES.get(kind, "")
-            for kind in value_of(shard.feature_bits(at), "determiner").tolist()
-        ],
-        [
-            shard.strings("range.forms")[each] if each >= 0 and lengths[each] == 2 else ""
-            for each in ranges.tolist()
-        ],
-    )
-    found: list[list[CorpusWord]] = [[] for _ in range(len(matches))]
-    for row, word in zip(rows.tolist(), words, strict=True):
-        found[row].append(word)
-    return found
-
-
-def _is_hyphenated(shard: Shard, nouns: Array) -> Array:
-    """Which nouns end a word that the corpus has cut at its hyphen, as *ahead* in *go-ahead*."""
-    joined = shard.lemma[nouns - 1] == shard.lemmas.find("-")
-    first = (nouns - 2).clip(0)
-    return np.asarray(joined & (shard.heads(first) == nouns) & (shard.tags(first) != TAG["DET"]))
-
-
 def citation(
     uses: Sequence[CitedUse], rules: Language, grown: str | None = None, owners: bool = True
 ) -> Citation:
@@ -223,43 +78,119 @@ def citation(
     """
     voters = [n for n, use in enumerate(uses) if use.plain] or range(len(uses))
     distinct = {uses[number].digest: number for number in voters}
-    paths = {number: _paths(uses[number], rules) for number in distinct.values()}
-    held = {number: set(_offered(own.values())) for number, own in paths.items()}
-    fixed = _fixed_paths(list(held.values()), rules) if grown else set()
-    if grown != patterns.VERB_PREPOSITION_NOUN:
-        fixed -= {(_OBJECT,)}
+    paths = {number: paths_of(uses[number], rules) for number in distinct.values()}
+    fixed: set[Path] = set()
+    if grown:
+        passives = [use for use in uses if use.signs & Sign.HIDDEN_OBJECT and not use.plain]
+        passives *= grown == patterns.VERB_PREPOSITION_NOUN and uses[voters[0]].plain
+        witnesses = [*map(uses.__getitem__, paths), *passives]
+        of_passives = (paths_of(use, rules) for use in passives)
+        fixed = fixed_paths(witnesses, [*paths.values(), *of_passives], rules)
+    if grown != patterns.VERB_PREPOSITION_NOUN and (
+        grown != patterns.VERB_PARTICLE or (INDIRECT,) not in fixed
+    ):
+        fixed -= {(OBJECT,)}
     owning = [any(map(_is_possessor, uses[n].words[len(uses[n].own) :])) for n in paths]
     owners &= bool(grown) or (
         bool(rules.possessive_slots) and not rules.genders and 2 * sum(owning) > len(owning)
     )
     votes: Votes = defaultdict(list)
+    held = {
+        number: len(fixed & {*offered(own.values())} - {(NEGATION,)})
+        for number, own in paths.items()
+    }
+    most = max(held.values())
     for number, own in paths.items():
-        if fixed <= held[number]:
+        if held[number] == most:
             words, usual = _cited_words(uses[number], own, fixed, owners, rules)
             votes[usual, " ".join(_voted(word, own) for word in words)].append((number, words))
     if grown and rules.genders and not any(usual for usual, _ in votes):
         votes = _votes_with_inserted_words(votes, uses, paths)
     winner = max(votes, key=lambda vote: (vote[0], len(votes[vote]), vote[1]))
     number, words = max(votes[winner], key=lambda each: uses[each[0]].quality)
+    worded = [(uses[each], chosen) for each, chosen in chain.from_iterable(votes.values())]
+    worded.sort(key=lambda each: each[0] is not uses[number])
+    words = [*words, *following_words(worded, rules)]
+    slots = _slots([(uses[each], own) for each, own in paths.items()], worded, fixed, rules)
+    entry = _entry(words, slots, rules, (NEGATION,) in fixed)
+    doubtful = bool(grown) and _is_doubtful(worded, rules)
+    return Citation(entry, number, [word.position for word in words], winner[0], doubtful)
+
+
+def _slots(
+    uses: Sequence[tuple[CitedUse, dict[int, Path]]],
+    worded: Worded,
+    fixed: set[Path],
+    rules: Language,
+) -> dict[str, str]:
+    """Whether the owner is the subject, and whether each open place takes people or things."""
+
+    def kind(fillers: list[CorpusWord]) -> str:
+        least = PERSON_SHARE if rules.genders else 0.5
+        people = sum(personhood(word, rules) for word in fillers)
+        return "person" if people > least * len(fillers) else "thing"
+
+    def having(role: Role) -> list[CorpusWord]:
+        return [w for use, own in uses for w in use.words if w.role == role and w.position in own]
+
     owned = [
-        not uses[each].bound
-        for each, chosen in chain.from_iterable(votes.values())
-        if any(map(_is_possessor, chosen))
+        not _is_bound(use, word, rules)
+        for use, words in worded
+        for word in [*filter(_is_possessor, words)][:1]
     ]
     slots = {"owner": "person" if owned and np.mean(owned) >= OWNED_SHARE else "self"}
-    if (_OBJECT,) in fixed and not any(path[0] == _OBJECT and path[1:] for path in fixed):
-        people = [
-            _is_person(word, rules)
-            for each, own in paths.items()
-            for word in uses[each].words
-            if word.role == Role.OBJECT and word.position in own
+    if (OBJECT,) in fixed and not any(path[0] == OBJECT and path[1:] for path in fixed):
+        slots["object"] = kind(having(Role.OBJECT))
+    if (INDIRECT,) in fixed:
+        slots["indirect"] = kind(having(Role.INDIRECT))
+    if rules.dative_slots:
+        opened = [
+            filler
+            for use, words in worded
+            for filler in use.words
+            if filler not in words
+            and any(w.role == Role.CASE and w.head == filler.position for w in words)
         ]
-        least = PERSON_SHARE if rules.genders else 0.5
-        slots["object"] = "person" if np.mean(people) > least else "thing"
-    if (_INDIRECT,) in fixed:
-        slots["indirect"] = "person"
-    entry = _entry(words, slots, rules, (_NEGATION,) in fixed)
-    return Citation(entry, number, [word.position for word in words], winner[0])
+        if kind(opened) == "person":
+            is_dative = 2 * sum("Case=Dat" in word.features for word in opened) > len(opened)
+            slots["phrase"] = (
+                rules.dative_slots["person"] if is_dative else slot_word(rules.slots, "person")
+            )
+    return slots
+
+
+def _is_bound(use: CitedUse, owner: CorpusWord, rules: Language) -> bool:
+    """Whether a possessive can stand for the subject. *Mein* cannot in *es traf mein Ohr*."""
+    readings = rules.function_words.get(owner.form.lower(), ())
+    allowed = [each for reading in readings for each in rules.owners.get(reading.lemma, ())]
+    if not (allowed and use.subject) or owner.form.istitle():
+        return use.bound
+    subject = {"Person": "3"} | feature_values(use.subject.features)
+    return any(agrees(feature_values(each), subject) for each in allowed)
+
+
+def _is_doubtful(worded: Worded, rules: Language) -> bool:
+    """Most uses have a word that the form cannot hold, or it is part of a question."""
+    seen: Counter[object] = Counter()
+    for use, words in worded:
+        seen.update(sign for sign in (Sign.CAUSED, Sign.NO_VERB) if use.signs & sign)
+        if use.subject and use.subject.upos == "NOUN":
+            seen[use.subject.lemma] += 1
+        first = min(words[1:] or words)
+        for word in use.beside:
+            if (
+                word.position == first.position - 1
+                and word.upos in ("ADP", "SCONJ")
+                and word not in words
+            ):
+                seen[word.lemma] += first.position < words[0].position and first.upos == "NOUN"
+    words = worded[0][1]
+    asks = any(
+        w.feature_bits & Feature.WH or w.lemma in rules.relative_pronouns
+        for w in words
+        if w.lemma not in rules.articles | rules.demonstratives
+    )
+    return asks or max(seen.values(), default=0) >= max(MIN_WITNESSES, FIXED_SHARE * len(worded))
 
 
 def _votes_with_inserted_words(
@@ -275,67 +206,6 @@ def _votes_with_inserted_words(
     return again
 
 
-def _paths(use: CitedUse, rules: Language) -> dict[int, Path]:
-    """A preposition's phrase has one path, whether the parser hung it from the verb or the noun."""
-    paths: dict[int, Path] = dict.fromkeys(use.own, ())
-    cases = {word.head: word for word in reversed(use.words) if word.role == Role.CASE}
-    for word in use.words[len(use.own) :]:
-        if (above := paths.get(word.head)) is None:
-            continue
-        if word.role == Role.OBLIQUE:
-            if word.position not in cases:
-                paths[word.position] = ("0", word.lemma)
-            elif rules.verb_last or word.position > use.own[-1]:
-                paths[word.position] = (_PHRASE, cases[word.position].lemma, word.lemma)
-        elif word.role == Role.CASE and above[:1] == (_PHRASE,):
-            paths[word.position] = above[:2]
-        elif rules.negation and word.feature_bits & Feature.NEGATIVE and word.role == Role.ADVERB:
-            if word.head == use.own[0]:
-                paths[word.position] = (_NEGATION,)
-        elif (word.role == Role.CONJUNCTION and word.head in use.own) or (
-            word.role == Role.EXPLETIVE and word.lemma in rules.impersonal_subjects
-        ):
-            continue
-        elif word.feature_bits & Feature.REFLEXIVE:
-            paths[word.position] = (_SELF,)
-        elif word.role in (Role.INDIRECT, Role.EXPLETIVE) and word.lemma in rules.clitics:
-            paths[word.position] = ("0", word.lemma)
-        elif word.role == Role.INDIRECT:
-            if rules.indirect_slots and word.head == use.own[0]:
-                paths[word.position] = (_INDIRECT,)
-        elif word.role == Role.OBJECT:
-            is_clitic = word.upos == "PRON" and word.lemma in rules.object_clitics
-            paths[word.position] = (_OBJECT, word.form.lower() if is_clitic else word.lemma)
-        elif word.role == Role.CONJUNCT and word.head == use.own[0]:
-            continue
-        elif word.role != Role.ADVERB or rules.verb_last or word.position > use.own[0]:
-            paths[word.position] = (*(above or [str(use.own.index(word.head))]), word.lemma)
-    return paths
-
-
-def _offered(paths: Collection[Path]) -> Iterator[Path]:
-    for path in filter(None, paths):
-        yield path
-        if path[0] == _OBJECT:
-            yield path[:1]
-
-
-def _fixed_paths(held: list[set[Path]], rules: Language) -> set[Path]:
-    """The commonest paths, for as long as most uses have them all."""
-    fixed: set[Path] = set()
-    uses, counts = len(held), Counter(path for own in held for path in own)
-    common = [path for path, count in counts.items() if count >= GOVERNED_SHARE * uses]
-    for path in sorted(common, key=lambda path: (-counts[path], path)):
-        governed = path in ((_OBJECT,), (_INDIRECT,)) or (path[0] == _PHRASE and len(path) == 2)
-        governed |= path == (_SELF,) and bool(rules.genders)
-        having = [own for own in held if path in own]
-        if len(having) >= max(MIN_WITNESSES, GOVERNED_SHARE * uses) and (
-            governed or counts[path] >= FIXED_SHARE * uses
-        ):
-            fixed, held = fixed | {path}, having
-    return fixed
-
-
 def _cited_words(
     use: CitedUse, paths: dict[int, Path], fixed: set[Path], owners: bool, rules: Language
 ) -> tuple[list[CorpusWord], bool]:
@@ -346,7 +216,7 @@ def _cited_words(
     chosen, usual = {word.position: word for word in use.words[: len(use.own)]}, True
     for word in use.words[len(use.own) :]:
         path = paths.get(word.position)
-        is_open = path in ((_INDIRECT,), (_NEGATION,))
+        is_open = path in ((INDIRECT,), (NEGATION,))
         if is_open or (word.head == use.own[0] and chosen[word.head].upos == "NOUN"):
             continue
         if word.head in chosen and word.head != use.own[0] and _is_grammatical(word, rules):
@@ -358,7 +228,7 @@ def _cited_words(
             owner = chosen.get(word.head)
             if not (owner and _is_possessor(owner)) and path not in map(paths.get, chosen):
                 chosen[word.position] = word
-        elif word.head in chosen and 1 << word.role & _INNER and word.role != Role.CASE:
+        elif word.head in chosen and 1 << word.role & INNER and word.role != Role.CASE:
             usual = False
     verb = use.own[0]
     usual &= feature_values(chosen[verb].features).get("Case", "Nom") == "Nom"
@@ -377,14 +247,9 @@ def _is_grammatical(word: CorpusWord, rules: Language) -> bool:
     return (word.role == Role.DETERMINER and bool(word.definite) and is_own) or _is_possessor(word)
 
 
-def _is_person(word: CorpusWord, rules: Language) -> bool:
-    marks = ("Person=1", "Person=2", *(() if rules.genders else ("Gender=Masc", "Gender=Fem")))
-    return word.upos == "PROPN" or (word.upos == "PRON" and any(m in word.features for m in marks))
-
-
 def _voted(word: CorpusWord, paths: dict[int, Path]) -> str:
     if _is_possessor(word) or word.feature_bits & Feature.REFLEXIVE:
-        return _SELF
+        return SELF
     inflected = word.position != next(iter(paths)) or word.upos != "VERB"
     return word.form.lower() if inflected else word.lemma
 
@@ -408,16 +273,31 @@ def _entry(words: list[CorpusWord], slots: dict[str, str], rules: Language, nega
         if word is not root and word.position == root.head:  # *the decision made*, *is in love*
             word = word._replace(relation="xcomp" if root.role == Role.COPULA else "obj")
         parts.append(_component(word, head, slots, rules))
-    parts += [
-        Component(word, word, "ADV", places[root.position], "advmod", "Polarity=Neg")
-        for word in rules.negation.split() * negated
-    ]
+    if negated:
+        parts = _negated(parts, places[root.position], rules)
     fused = {
         (word.form.lower(), following.form.lower()): word.token.lower()
         for word, following in pairwise(ordered)
         if word.token and word is not root and following.position == word.position + 1
     }
     return cited(parts, rules, fused)
+
+
+def _negated(parts: list[Component], verb: int, rules: Language) -> list[Component]:
+    """A negative word of the expression takes the place of the negation's last word."""
+    words = rules.negation.split()
+    if any(part.lemma in rules.negative_words for part in parts):
+        words.pop()
+    elif rules.verb_last:  # *eine Miene* becomes *keine Miene*
+        for at, part in enumerate(parts):
+            fused = (
+                w for w in rules.negative_words if w[1:] == part.form and part.feature("Definite")
+            )
+            if form := next(fused, None):
+                lemma = rules.function_words[form][0].lemma
+                parts[at] = replace(part, form=form, lemma=lemma, features="PronType=Neg")
+                return parts
+    return [*parts, *(Component(w, w, "ADV", verb, "advmod", "Polarity=Neg") for w in words)]
 
 
 def _open_slot(position: int, verb: CorpusWord, role: int, relation: str) -> CorpusWord:
@@ -430,12 +310,14 @@ def _component(
     if head is None and word.upos in ("VERB", "AUX", "X"):
         return Component(word.lemma, word.lemma, word.upos.replace("AUX", "VERB"), None, "root")
     if not word.lemma and word.role == Role.INDIRECT:
-        name = max(sorted(rules.indirect_slots), key=len)
+        name = rules.dative_slots[slots["indirect"]]
         return Component(name, "", "PRON", head, word.relation, slot=slots["indirect"])
     if not word.lemma:
         kind = slots["object"] if word.role == Role.OBJECT else "any"
         shown = word.role == Role.OBJECT or rules.verb_last
-        name = slot_word(rules.slots, "thing" if kind == "any" else kind) if shown else ""
+        name = slot_word(rules.slots, kind.replace("any", "thing"), rules.indirect_slots) * shown
+        if kind == "any" and "phrase" in slots:
+            name, kind = slots["phrase"], "person"
         return Component(name, "", "PRON", head, word.relation, slot=kind)
     if _is_possessor(word) and head is not None:
         slot = possessor(slots["owner"], head, rules)

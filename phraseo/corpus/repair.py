@@ -130,6 +130,10 @@ class _Mender:
         return [preposition, following] if preposition and following else []
 
     def mended(self, given: Part, word: WordType) -> list[Part]:
+        if self._language.loose_trees and "Voice=Pass" in given.FEATS:  # only the tree can tell
+            given = given._replace(
+                FEATS=feature_text(feature_values(given.FEATS) | {"Voice": ""}) or "_"
+            )
         if with_clitics := self._with_clitics(given, word):
             return with_clitics
         if word.upos in _SMALL_TAGS:

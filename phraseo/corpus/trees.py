@@ -6,11 +6,10 @@ import numpy as np
 
 from phraseo.arrays import Array
 from phraseo.corpus.dialects import Dialect, Promotion, Relabelling
-from phraseo.corpus.feature_bits import Feature, code, value_of
+from phraseo.corpus.feature_bits import Feature
 from phraseo.corpus.roles import NOUNS, TAG, UPOS, VERBS, among, bits
 
 MAX_CHAIN = 6
-_SHARING_SUBJECTS = ("conj", "xcomp", "acl", "acl:relcl", "dep")
 _OF_NOUNS = ("det", "amod", "nummod", "nmod:poss")
 
 
@@ -131,19 +130,6 @@ class Trees:
             chained = (self.relations[heads] == self.code("conj")) & (self.heads[heads] != heads)
             conjuncts = conjuncts[chained]
             self.heads[conjuncts] = self.heads[heads[chained]]
-
-    def restore_subjects(self) -> None:
-        """Where clauses need a subject, a parser takes a late one for the object: *dit le roi*."""
-        nouns = np.flatnonzero((self.relations == self.code("obj")) & among(self.tags, NOUNS))
-        verbs = self.heads[nouns]
-        own, of_verb = self.feature_bits[nouns], self.feature_bits[verbs]
-        lacking = ~self.governing([n for n in self.names if "subj" in n or n == "expl"])[verbs]
-        lacking &= value_of(of_verb, "person") == code("person", "third")
-        lacking &= (of_verb & int(Feature.FINITE) != 0) & (
-            (own ^ of_verb) & int(Feature.PLURAL) == 0
-        )
-        lacking &= ~np.isin(self.relations[verbs], [*map(self.code, _SHARING_SUBJECTS)])
-        self.relations[nouns[lacking]] = self.code("nsubj")
 
     def raise_light_verbs(self, plain: bool) -> None:
         """Some treebanks hang a light verb from the noun before it: Turkish *karar vermek*.

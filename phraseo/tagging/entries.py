@@ -7,7 +7,8 @@ from itertools import groupby
 
 import numpy as np
 
-from phraseo.corpus.citations import citation, sampled_uses
+from phraseo.corpus.citations import citation
+from phraseo.corpus.cited_uses import sampled_uses
 from phraseo.corpus.matcher import Matches
 from phraseo.corpus.roles import VERBS, Role, among
 from phraseo.model.entry import Entry

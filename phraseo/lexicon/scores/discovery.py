@@ -56,6 +56,8 @@ MAX_WORDED = 10_000
 """So many pairs are worded at a time, which bounds memory."""
 SHORTLIST = 100
 """The pairs' counts choose at least so many, which are then ranked by their own lines."""
+DOUBTFUL = "but its lines show no whole wording"
+"""Candidates with this reason come last."""
 _CATEGORIES = {
     patterns.VERB_PARTICLE: "VPC.full",
     patterns.VERB_REFLEXIVE: "IRV",
@@ -129,6 +131,7 @@ class Discovery:
             if kind in (None, each.kinds[row]) or (kind == IDIOM and each.kinds[row] == LITERAL)
         )
         found: dict[str, Candidate] = {}
+        doubtful: dict[str, Candidate] = {}
         holders, start = self._entries_by_lemma(view.code), 0
         with progress("Wording candidates", None if limit else len(queue)) as advance:
             while start < len(queue) and not 0 < limit <= len(found):
@@ -139,10 +142,13 @@ class Discovery:
                 offers = self._offers(view, ranked, chosen, holders, least, scheduler)
                 for candidate in self._scored([o for o in offers if known or not o.entry]):
                     if kind in (None, candidate.kind):
-                        found.setdefault(candidate.expression, candidate)
+                        among = doubtful if DOUBTFUL in candidate.reasons else found
+                        among.setdefault(candidate.expression, candidate)
                 start += size
                 advance(len(chosen))
         best = sorted(found.values(), key=lambda each: -each.idiomaticity)
+        rest = (each for name, each in doubtful.items() if name not in found)
+        best += sorted(rest, key=lambda each: -each.idiomaticity)
         return self._listener.grouped(best[: limit or None], view.code)
 
     def accept(
@@ -260,7 +266,7 @@ class Discovery:
                 expression=worded.entry.form,
                 idiomaticity=offer.value if own.idiomaticity is None else own.idiomaticity,
                 kind=own.kind,
-                reasons=own.idiomaticity_reasons,
+                reasons=(*own.idiomaticity_reasons, *[DOUBTFUL] * (worded.doubtful and not entry)),
                 relation=offer.relation,
                 pair=" + ".join(offer.unit),
                 pair_frequency=offer.uses,

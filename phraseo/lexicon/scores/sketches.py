@@ -8,7 +8,8 @@ from functools import partial
 import numpy as np
 
 from phraseo.arrays import Array
-from phraseo.corpus.citations import commonest_wordings, pair_uses
+from phraseo.corpus.citations import commonest_wordings
+from phraseo.corpus.cited_uses import pair_uses
 from phraseo.corpus.counts import Counts, frequency_cut
 from phraseo.corpus.shard import evenly_spread
 from phraseo.errors import one_of

@@ -9,7 +9,8 @@ from itertools import permutations
 import numpy as np
 
 from phraseo.arrays import Array
-from phraseo.corpus.citations import CitedUse, citation, pair_uses
+from phraseo.corpus.citations import citation
+from phraseo.corpus.cited_uses import CitedUse, is_subject, pair_uses
 from phraseo.corpus.lines import written
 from phraseo.corpus.shard import Shard
 from phraseo.lexicon.resources.view import LanguageView
@@ -40,6 +41,8 @@ class Worded:
     spans: tuple[Span, ...] = ()
     sentence_id: str | None = None
     corpus: str = ""
+    doubtful: bool = False
+    """Whether its lines do not show a whole citation form."""
 
 
 def worded_pairs(
@@ -71,10 +74,14 @@ def worded_pairs(
         as_it_is = relation == patterns.VERB_PREPOSITION_NOUN and bool(rules.genders)
         if any(use.plain or as_it_is for _, use in uses):
             best = citation([use for _, use in uses], rules, relation if grow else None)
-            worded.append(_with_example(best.entry, uses[best.use][0], best.positions))
+            doubtful = best.doubtful or (
+                relation == patterns.VERB_OBJECT
+                and is_subject(unit, [use for _, use in uses], int(frequencies[number]), shards)
+            )
+            worded.append(_with_example(best.entry, uses[best.use][0], best.positions, doubtful))
         elif uses:
             shard, use = max(uses, key=lambda each: each[1].quality)
-            worded.append(_with_example(_by_pattern(view, relation, unit), shard, use.own))
+            worded.append(_with_example(_by_pattern(view, relation, unit), shard, use.own, True))
         else:
             worded.append(Worded(_by_pattern(view, relation, unit)))
     return worded
@@ -153,8 +160,8 @@ def attested_pair(view: LanguageView, expression: str) -> tuple[str, Pair, Worde
     return None
 
 
-def _with_example(entry: Entry, shard: Shard, positions: list[int]) -> Worded:
+def _with_example(entry: Entry, shard: Shard, positions: list[int], doubtful: bool) -> Worded:
     sentence = int(shard.sentences(np.array(positions[:1]))[0])
     start, stop = shard.starts[sentence : sentence + 2].tolist()
     text, spans = written(shard, start, stop, set(positions))
-    return Worded(entry, text, tuple(spans), shard.sentence_id(sentence), shard.corpus)
+    return Worded(entry, text, tuple(spans), shard.sentence_id(sentence), shard.corpus, doubtful)

@@ -1,7 +1,7 @@
 """The citation form of an expression: its words in the order and spelling of a dictionary."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise, permutations, product, takewhile
 
@@ -30,6 +30,12 @@ def cited(
             words[at] = replace(word, form=_agreeing(word.form, noun, following.form, rules))
         elif word.feature("Definite") and word.head is not None and _varies(word, rules):
             wanted = feature_values(f"{word.features}|{words[word.head].features}")
+            readings = rules.function_words.get(key(word.form), ())
+            genders = {
+                feature_values(r.features).get("Gender") for r in readings if r.upos == "DET"
+            }
+            if len(genders) == 1:  # the text's article is surer than the parser's guess
+                wanted["Gender"] = genders.pop() or wanted.get("Gender", "Masc")
             words[at] = replace(
                 word, form=fitting_article(wanted, following.form, rules) or word.form
             )
@@ -81,9 +87,10 @@ def _agreeing(form: str, features: Mapping[str, str], following: str, rules: Lan
     return max(names, key=fit, default=form)
 
 
-def slot_word(names: Table, kind: str) -> str:
+def slot_word(names: Table, kind: str, but: Collection[str] = ()) -> str:
     """A language's usual word for a slot: *oneself*, and *someone* rather than *sb*."""
     words = sorted(word.replace("_", " ") for word in names.get(kind, ()) if "." not in word)
+    words = [word for word in words if word not in but]
     if kind == "self":
         return words[0] if words else ""
     return max(words, key=lambda word: (len(word) > 6, len(word) > 4, word), default="")
@@ -99,7 +106,12 @@ def _order(parts: Sequence[Component], rules: Language) -> list[int]:
     if rules.verb_last:  # a pronoun opens the phrase
         pronouns = [at for at in others if parts[at].upos == "PRON" and parts[at].head == root]
         pronouns = [at for at in pronouns if not any(part.head == at for part in parts)]
-        return [*pronouns, *(at for at in others if at not in pronouns), root]
+        pronouns.sort(key=lambda at: (parts[at].slot != "self", not parts[at].slot))
+        rest = [at for at in others if at not in pronouns]
+        if rest and parts[rest[-1]].feature("Polarity") == "Neg":  # it precedes a preposition
+            cases = (n for n, at in enumerate(rest) if parts[at].relation == "case")
+            rest.insert(next(cases, len(rest)), rest.pop())
+        return [*pronouns, *rest, root]
     if rules.clitics:
         clitics = [at for at in others if _is_clitic(parts[at], root, rules)]
         clitics.sort(key=lambda at: (parts[at].slot != "self", parts[at].relation == "obj"))
