@@ -8,8 +8,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, pairwise
 
-import numpy as np
-
 from phraseo.corpus.cited_uses import INNER, CitedUse, CorpusWord, Sign
 from phraseo.corpus.feature_bits import Feature
 from phraseo.corpus.fixed_words import (
@@ -35,8 +33,8 @@ from phraseo.model.language import Language, feature_text, feature_values
 
 OWNED_SHARE = 0.2
 """With so many possessors that are not the subject, the slot is *someone's* and not *one's*."""
-PERSON_SHARE = 0.25
-"""Where things have genders too, a slot is a person's if so many fillers are names or pronouns."""
+EITHER_SHARES = (0.3, 0.6)
+"""Between these shares of fillers that seem people, a slot is cited for both people and things."""
 _MODIFIERS = bits(Role.DETERMINER, Role.ADJECTIVE, Role.NUMBER)
 _KEPT_FEATURES = ("Definite", "Gender", "Number", "Polarity", "PronType")
 _IN_THE_ACTIVE = {"nsubj:pass": "obj", "root": "dep"}
@@ -126,9 +124,9 @@ def _slots(
     """Whether the owner is the subject, and whether each open place takes people or things."""
 
     def kind(fillers: list[CorpusWord]) -> str:
-        least = PERSON_SHARE if rules.genders else 0.5
-        people = sum(personhood(word, rules) for word in fillers)
-        return "person" if people > least * len(fillers) else "thing"
+        people = sum(personhood(word, rules) for word in fillers) / (len(fillers) or 1)
+        least, most = EITHER_SHARES if rules.genders else (0.5, 0.5)
+        return "person" if people > most else "thing" if people <= least else "any"
 
     def having(role: Role) -> list[CorpusWord]:
         return [w for use, own in uses for w in use.words if w.role == role and w.position in own]
@@ -138,7 +136,8 @@ def _slots(
         for use, words in worded
         for word in [*filter(_is_possessor, words)][:1]
     ]
-    slots = {"owner": "person" if owned and np.mean(owned) >= OWNED_SHARE else "self"}
+    others = sum(owned) >= max(OWNED_SHARE * len(owned), min(2, len(owned)), 1)
+    slots = {"owner": "person" if others else "self"}
     if (OBJECT,) in fixed and not any(path[0] == OBJECT and path[1:] for path in fixed):
         slots["object"] = kind(having(Role.OBJECT))
     if (INDIRECT,) in fixed:
@@ -151,11 +150,8 @@ def _slots(
             if filler not in words
             and any(w.role == Role.CASE and w.head == filler.position for w in words)
         ]
-        if kind(opened) == "person":
-            is_dative = 2 * sum("Case=Dat" in word.features for word in opened) > len(opened)
-            slots["phrase"] = (
-                rules.dative_slots["person"] if is_dative else slot_word(rules.slots, "person")
-            )
+        is_dative = 2 * sum("Case=Dat" in word.features for word in opened) > len(opened)
+        slots |= {"phrase": kind(opened), "case": "Dat" * is_dative}
     return slots
 
 
@@ -171,11 +167,15 @@ def _is_bound(use: CitedUse, owner: CorpusWord, rules: Language) -> bool:
 
 def _is_doubtful(worded: Worded, rules: Language) -> bool:
     """Most uses have a word that the form cannot hold, or it is part of a question."""
-    seen: Counter[object] = Counter()
+    seen: Counter[str] = Counter()
     for use, words in worded:
-        seen.update(sign for sign in (Sign.CAUSED, Sign.NO_VERB) if use.signs & sign)
+        seen["<caused>"] += bool(use.signs & Sign.CAUSED)
         if use.subject and use.subject.upos == "NOUN":
             seen[use.subject.lemma] += 1
+        places = {word.position for word in words}
+        seen["<asked>"] += any(
+            w.head in places and w.role == Role.DETERMINER and _asks(w, rules) for w in use.words
+        )
         first = min(words[1:] or words)
         for word in use.beside:
             if (
@@ -184,13 +184,16 @@ def _is_doubtful(worded: Worded, rules: Language) -> bool:
                 and word not in words
             ):
                 seen[word.lemma] += first.position < words[0].position and first.upos == "NOUN"
-    words = worded[0][1]
-    asks = any(
-        w.feature_bits & Feature.WH or w.lemma in rules.relative_pronouns
-        for w in words
-        if w.lemma not in rules.articles | rules.demonstratives
-    )
-    return asks or max(seen.values(), default=0) >= max(MIN_WITNESSES, FIXED_SHARE * len(worded))
+    misparsed = sum(bool(use.signs & Sign.MISPARSED) for use, _ in worded)
+    if 2 * misparsed > len(worded) or any(_asks(word, rules) for word in worded[0][1]):
+        return True
+    return max(seen.values()) >= max(MIN_WITNESSES, FIXED_SHARE * len(worded))
+
+
+def _asks(word: CorpusWord, rules: Language) -> bool:
+    readings = rules.function_words.get(word.form.lower(), ())
+    listed = [each.features in ("PronType=Int", "PronType=Rel") for each in readings]
+    return all(listed) if listed else bool(word.feature_bits & Feature.WH)
 
 
 def _votes_with_inserted_words(
@@ -216,10 +219,15 @@ def _cited_words(
     chosen, usual = {word.position: word for word in use.words[: len(use.own)]}, True
     for word in use.words[len(use.own) :]:
         path = paths.get(word.position)
-        is_open = path in ((INDIRECT,), (NEGATION,))
+        is_open = path in ((OBJECT,), (INDIRECT,), (NEGATION,))
         if is_open or (word.head == use.own[0] and chosen[word.head].upos == "NOUN"):
             continue
-        if word.head in chosen and word.head != use.own[0] and _is_grammatical(word, rules):
+        negates = rules.verb_last and (NEGATION,) in fixed and word.lemma in rules.negative_words
+        if (
+            word.head in chosen
+            and word.head != use.own[0]
+            and (negates or _is_grammatical(word, rules))
+        ):
             if owners or not _is_possessor(word):
                 chosen[word.position] = word
             else:
@@ -273,7 +281,8 @@ def _entry(words: list[CorpusWord], slots: dict[str, str], rules: Language, nega
         if word is not root and word.position == root.head:  # *the decision made*, *is in love*
             word = word._replace(relation="xcomp" if root.role == Role.COPULA else "obj")
         parts.append(_component(word, head, slots, rules))
-    if negated:
+    stripped = (w for w in rest if w.role == Role.DETERMINER and w.definite and rules.partitives)
+    if negated or any(not _is_grammatical(word, rules) for word in stripped):
         parts = _negated(parts, places[root.position], rules)
     fused = {
         (word.form.lower(), following.form.lower()): word.token.lower()
@@ -297,6 +306,11 @@ def _negated(parts: list[Component], verb: int, rules: Language) -> list[Compone
                 lemma = rules.function_words[form][0].lemma
                 parts[at] = replace(part, form=form, lemma=lemma, features="PronType=Neg")
                 return parts
+        if any(
+            p.relation == "obj" and p.lemma and not any(o.head == at for o in parts)
+            for at, p in enumerate(parts)
+        ):
+            return parts  # a bare noun takes no adverb
     return [*parts, *(Component(w, w, "ADV", verb, "advmod", "Polarity=Neg") for w in words)]
 
 
@@ -304,21 +318,31 @@ def _open_slot(position: int, verb: CorpusWord, role: int, relation: str) -> Cor
     return CorpusWord(position, verb.position, role, relation, "PRON", "", "", "", 0, "", "")
 
 
+def _slot(word: CorpusWord, head: int | None, slots: dict[str, str], rules: Language) -> Component:
+    """A preposition at the end of a form needs no word for its slot."""
+    names = {
+        kind: slot_word(rules.slots, kind, rules.indirect_slots) for kind in ("person", "thing")
+    }
+    if word.role == Role.INDIRECT:
+        names, kind = dict(rules.dative_slots), slots["indirect"]
+    elif word.role == Role.OBJECT:
+        kind = slots["object"]
+    elif rules.verb_last:
+        kind = slots.get("phrase", "thing")
+        names["person"] = rules.dative_slots["person"] if slots.get("case") else names["person"]
+    else:
+        return Component("", "", "PRON", head, word.relation, slot="any")
+    name = names.get(kind, "/".join(names.values()))
+    return Component(name, "", "PRON", head, word.relation, slot=kind)
+
+
 def _component(
     word: CorpusWord, head: int | None, slots: dict[str, str], rules: Language
 ) -> Component:
     if head is None and word.upos in ("VERB", "AUX", "X"):
         return Component(word.lemma, word.lemma, word.upos.replace("AUX", "VERB"), None, "root")
-    if not word.lemma and word.role == Role.INDIRECT:
-        name = rules.dative_slots[slots["indirect"]]
-        return Component(name, "", "PRON", head, word.relation, slot=slots["indirect"])
     if not word.lemma:
-        kind = slots["object"] if word.role == Role.OBJECT else "any"
-        shown = word.role == Role.OBJECT or rules.verb_last
-        name = slot_word(rules.slots, kind.replace("any", "thing"), rules.indirect_slots) * shown
-        if kind == "any" and "phrase" in slots:
-            name, kind = slots["phrase"], "person"
-        return Component(name, "", "PRON", head, word.relation, slot=kind)
+        return _slot(word, head, slots, rules)
     if _is_possessor(word) and head is not None:
         slot = possessor(slots["owner"], head, rules)
         if rules.genders and (slot.slot == "self" or not slot.form):

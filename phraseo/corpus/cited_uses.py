@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phraseo.arrays import Array, locate
+from phraseo.arrays import Array, locate, spread
 from phraseo.corpus.family import Children
 from phraseo.corpus.feature_bits import Feature, code, value_of
 from phraseo.corpus.lines import example_quality, written
@@ -27,6 +27,7 @@ INNER = bits(Role.DETERMINER, Role.POSSESSOR, Role.ADJECTIVE, Role.COMPOUND, Rol
 INNER |= bits(Role.CASE, Role.CONJUNCTION, Role.FIXED)
 _OUTER = INNER | bits(Role.OBJECT, Role.OBLIQUE, Role.PREDICATE, Role.ADVERB, Role.EXPLETIVE)
 _OUTER |= bits(Role.CONJUNCT, Role.NOUN_CLAUSE, Role.INDIRECT)
+_ARGUMENTS = bits(Role.OBJECT, Role.INDIRECT, Role.OBLIQUE)
 _ARTICLES = {code("determiner", "definite"): "Def", code("determiner", "indefinite"): "Ind"}
 
 
@@ -40,8 +41,8 @@ class Sign(IntFlag):
     """The pair's noun cannot be the verb's subject."""
     CAUSED = auto()
     """The verb completes a causative: *faire sauter*."""
-    NO_VERB = auto()
-    """The verb has an article, or is a participle that stands alone."""
+    MISPARSED = auto()
+    """The verb has an article or a second object, or is a participle that stands alone."""
 
 
 class CorpusWord(NamedTuple):
@@ -58,6 +59,8 @@ class CorpusWord(NamedTuple):
     """`Def` or `Ind` for an article."""
     token: str
     """The contraction of two words that it opens, if any."""
+    agency: float = 0
+    """For a noun, the share of its uses with verbs in which it is a subject or a recipient."""
 
 
 class CitedUse(NamedTuple):
@@ -144,6 +147,7 @@ def _subject_lines(shard: Shard, verb: str, noun: str) -> int:
     """How often a noun is the subject of a verb that has no object."""
     nouns = shard.occurrences(noun)
     verbs = shard.heads(nouns[shard.roles(nouns) == Role.SUBJECT])
+    verbs = verbs[shard.roles(verbs) != Role.CONJUNCT]  # these share another verb's subject
     clause = Children(shard, verbs[shard.lemma[verbs] == shard.lemmas.find(verb)])
     return int((~clause.has(Role.OBJECT) & ~clause.any(reflexives(clause))).sum())
 
@@ -177,6 +181,9 @@ def _signs(matches: Matches) -> Array:
     )
     alone = (own & int(Feature.PAST_PARTICIPLE) != 0) & ~clause.any(helping)
     alone &= ~among(shard.tags(above.heads), VERBS) | (above.heads == matches.head)
+    stray = clause.being(Role.DETERMINER) & (clause.tags == TAG["DET"])
+    doubled = clause.being(Role.OBJECT) & ~clause.marked(Feature.REFLEXIVE)
+    stray |= doubled & (shard.roles(matches.dependent) == Role.OBJECT)[clause.owners]
     holding = {
         Sign.NEGATED: uses.polarity == code("polarity", "negative"),
         Sign.HIDDEN_OBJECT: uses.voice
@@ -184,8 +191,7 @@ def _signs(matches: Matches) -> Array:
         | (caused & above.has(Role.OBJECT)),
         Sign.NO_SUBJECT: no_subject | uses.voice,
         Sign.CAUSED: caused,
-        Sign.NO_VERB: alone
-        | clause.any(clause.being(Role.DETERMINER) & (clause.tags == TAG["DET"])),
+        Sign.MISPARSED: alone | clause.any(stray),
     }
     return np.sum([int(sign) * holds for sign, holds in holding.items()], axis=0)
 
@@ -235,10 +241,28 @@ def _words_by_row(matches: Matches, rows: Array, at: Array) -> list[list[CorpusW
             shard.strings("range.forms")[each] if each >= 0 and lengths[each] == 2 else ""
             for each in ranges.tolist()
         ],
+        _agency(shard, at, (matches.words[rows] != at[:, None]).all(axis=1)).tolist(),
     )
     found: list[list[CorpusWord]] = [[] for _ in range(len(matches))]
     for row, word in zip(rows.tolist(), words, strict=True):
         found[row].append(word)
+    return found
+
+
+def _agency(shard: Shard, words: Array, wanted: Array) -> Array:
+    """People act and receive more often than things do. Only pronouns with genders need this."""
+    found, starts = np.zeros(len(words)), shard.arrays["posting_starts"]
+    if language(shard.language).genders:
+        wanted &= (shard.tags(words) == TAG["NOUN"]) & among(shard.roles(words), _ARGUMENTS)
+        lemmas, inverse = np.unique(shard.lemma[words[wanted]].astype(int), return_inverse=True)
+        owners, postings = spread(starts[lemmas], starts[lemmas + 1])
+        nouns = shard.arrays["postings"][postings].astype(np.intp)
+        acts = among(shard.roles(nouns), bits(Role.SUBJECT, Role.INDIRECT))
+        others = among(shard.roles(nouns), _ARGUMENTS) & among(
+            shard.tags(shard.heads(nouns)), VERBS
+        )
+        acting, seen = (np.bincount(owners, each, len(lemmas)) for each in (acts, acts | others))
+        found[wanted] = (acting / (seen + 2))[inverse]
     return found
 
 

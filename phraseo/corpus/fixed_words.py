@@ -14,9 +14,11 @@ from phraseo.model.language import Language
 FIXED_SHARE = 0.7
 GOVERNED_SHARE = 0.55
 """For a preposition or an object, which dictionaries cite even if it can be left out."""
-SPELT_OUT_SHARE = 0.15
-"""With so many uses of a preposition, the pronouns that stand for its phrase count for it."""
+SPELT_OUT_SHARE = 0.2
+"""With so many uses of a preposition or an object, what may stand for it counts too."""
 MIN_WITNESSES = 3
+THINGS_AGENCY = 0.25
+"""The usual `agency` of things in novels. That of people is twice as high."""
 OBJECT, INDIRECT, PHRASE, SELF, NEGATION = "<object>", "<indirect>", "<phrase>", "<self>", "<not>"
 Path = tuple[str, ...]
 
@@ -52,7 +54,7 @@ def paths_of(use: CitedUse, rules: Language) -> dict[int, Path]:
         elif word.role == Role.OBJECT:
             is_clitic = word.upos == "PRON" and word.lemma in rules.object_clitics
             name = word.form.lower() if is_clitic else word.lemma
-            is_open = rules.verb_last and word.upos == "PRON" and personhood(word, rules)
+            is_open = rules.verb_last and word.upos == "PRON" and personhood(word, rules) > 0
             paths[word.position] = (OBJECT,) if is_open else (OBJECT, name)
         elif word.role == Role.CONJUNCT and word.head == use.own[0]:
             continue
@@ -72,8 +74,9 @@ def fixed_paths(
     uses: Sequence[CitedUse], paths: Sequence[Mapping[int, Path]], rules: Language
 ) -> set[Path]:
     held = [{*offered(own.values())} for own in paths]
+    transitive = sum((OBJECT,) in own for own in held) > SPELT_OUT_SHARE * len(held)
     for use, own in zip(uses, held, strict=True):
-        own.update([(OBJECT,)] * bool(use.signs & Sign.HIDDEN_OBJECT))
+        own.update([(OBJECT,)] * bool(transitive and use.signs & Sign.HIDDEN_OBJECT))
         own.update([(NEGATION,)] * bool(rules.negation and use.signs & Sign.NEGATED))
     for preposition, forms in rules.pro_forms.items():
         if sum((PHRASE, preposition) in own for own in held) > SPELT_OUT_SHARE * len(held):
@@ -135,17 +138,17 @@ def following_words(
 
 
 def personhood(word: CorpusWord, rules: Language) -> float:
-    """How surely a word names a person. Where things have genders too, *him* says less."""
-    if word.upos == "PROPN" or word.feature_bits & Feature.PERSONAL:
-        return 1
+    """How surely a word names a person. Where things have genders too, *him* says nothing."""
     if word.upos != "PRON":
-        return 0
-    if "Person=1" in word.features or "Person=2" in word.features:
+        return 1 if word.upos == "PROPN" else min(max(word.agency / THINGS_AGENCY - 1, 0), 1)
+    if (
+        word.feature_bits & Feature.PERSONAL
+        or "Person=1" in word.features
+        or "Person=2" in word.features
+    ):
         return 1
-    gendered = "Gender=Masc" in word.features or "Gender=Fem" in word.features
     if not rules.genders:
-        return gendered
-    is_personal = "PronType=Prs" in word.features or "Person=3" in word.features
-    return (is_personal and "Gender=Neut" not in word.features) * (
-        0.5 + 0.5 * (word.role != Role.OBJECT)
-    )
+        return "Gender=Masc" in word.features or "Gender=Fem" in word.features
+    if "Gender=Neut" in word.features or "PronType=Dem" in word.features:
+        return 0
+    return 0.5 if word.role == Role.OBJECT or word.feature_bits & Feature.RELATIVE else 1

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from phraseo.corpus.attested import attested_trees, predicative
 from phraseo.corpus.batch import Batch
 from phraseo.corpus.roles import Role
 from phraseo.lexicon.resources.corpora import Corpora
+from phraseo.lexicon.resources.support_verbs import are_supported
 from phraseo.lexicon.resources.wordnets import Wordnets
 from phraseo.model.entry import Entry
 from phraseo.model.forms import Replacement, wording
@@ -43,7 +45,12 @@ class Forms:
         typed = list(forms)
         words = {word.key for form in typed for word in split_words(form, self._rules)}
         vocabulary = self.vocabulary(words.union(map(key, typed)))
-        return [analyse(form, vocabulary, verbal) for form in typed]
+        found = [analyse(form, vocabulary, verbal) for form in typed]
+        units = {at: unit for at, entry in enumerate(found) if (unit := _verb_and_object(entry))}
+        supported = are_supported([*units.values()], self._rules, self._corpora.pairs)
+        for at in compress(units, supported.tolist()):
+            found[at] = replace(found[at], category="LVC.full")
+        return found
 
     def attested(self, entries: Sequence[Entry], always: bool = False) -> list[Entry]:
         """With the corpus's tree where it clearly has another one, or `always` where it has any.
@@ -162,3 +169,15 @@ class Forms:
             form = plurals[0][0] if plurals else None
         gender = next((known["Gender"] for _, known in attested if "Gender" in known), None)
         return Replacement(lemma, form, gender, singular=mass)
+
+
+def _verb_and_object(entry: Entry) -> tuple[str, str] | None:
+    """Of an idiom that has no other fixed word but an indefinite article."""
+    words = {
+        part.relation: part.lemma
+        for part in entry.components
+        if part.relation != "case" and part.feature("Definite") != "Ind"
+        if not part.optional and (not part.slot or part.feature("Poss"))
+    }
+    is_pair = entry.category == "VID" and words.keys() == {"root", "obj"}
+    return (words["root"], words["obj"]) if is_pair else None

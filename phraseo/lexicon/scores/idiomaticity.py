@@ -1,19 +1,19 @@
 """Idiomaticity: the default column of `score`, with its reasons and its kind."""
 
 import json
-from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
 
 from phraseo.arrays import Array
-from phraseo.corpus.counts import PairCounts
 from phraseo.errors import InputError
 from phraseo.interface import command
+from phraseo.lexicon.resources.support_verbs import are_supported, names_action
 from phraseo.lexicon.resources.view import LanguageView
 from phraseo.lexicon.scores.survey import SIGNALS, Observations, SignalScores, main_words, survey_of
 from phraseo.lexicon.scores.table import Columns, ScoreTable
@@ -21,7 +21,6 @@ from phraseo.measures import idiomaticity as measure
 from phraseo.measures.fixedness import MIN_USES
 from phraseo.model import patterns
 from phraseo.model.candidates import DISCOVERED, IDIOM, LIGHT_VERB, LITERAL
-from phraseo.model.language import Language
 from phraseo.model.patterns import NOMINAL, Pair
 
 PHRASE = "phrase"
@@ -164,14 +163,18 @@ def _relation_scores(table: ScoreTable, rows: Array, relation: str, units: Array
 
 
 def kinds_of(
-    view: LanguageView, relation: str, units: Iterable[Pair], values: Array, uses: Array
+    view: LanguageView, relation: str, units: Sequence[Pair], values: Array, uses: Array
 ) -> list[str | None]:
     """With too few uses, only a light verb construction can be told, by its words."""
     light = light_verbs_of(view) if relation in NOMINAL else ()
     pairs, kinds = view.corpora.pairs, list[str | None]()
-    for (verb, noun), value, count in zip(units, values.tolist(), uses.tolist(), strict=True):
-        supported = verb in light and value < LIGHT_VERB_BELOW
-        if supported and names_action(noun.rpartition(" ")[2], view.rules, pairs):
+    counted = are_supported(units if relation == patterns.VERB_OBJECT else [], view.rules, pairs)
+    rows = zip_longest(units, values.tolist(), uses.tolist(), counted.tolist())
+    for (verb, noun), value, count, supported in rows:
+        if value < LIGHT_VERB_BELOW and (
+            supported
+            or (verb in light and names_action(noun.rpartition(" ")[2], view.rules, pairs))
+        ):
             kinds.append(LIGHT_VERB)
         else:
             kinds.append((LITERAL, IDIOM)[value >= IDIOM_FROM] if count >= MIN_USES else None)
@@ -185,18 +188,6 @@ def light_verbs_of(view: LanguageView) -> list[str]:
     counts = view.corpora.pairs[patterns.VERB_OBJECT]
     order = np.argsort(-counts.arrays["head_totals"].astype(np.int64), kind="stable")
     return counts.heads.take(order[:GUESSED_LIGHT_VERBS])
-
-
-def names_action(noun: str, known: Language, pairs: PairCounts) -> bool:
-    """Whether a noun is listed as an action, ends like one, or has the stem of a common verb."""
-    if noun in known.action_nouns or noun.endswith(tuple(known.action_noun_endings)):
-        return True
-    verbs, nouns = pairs[patterns.VERB_REFLEXIVE], pairs[patterns.VERB_OBJECT]
-    stem = noun[:-1] if len(noun) > 4 else noun
-    first, last = bisect_left(verbs.heads, stem), bisect_left(verbs.heads, f"{stem}\uffff")
-    alike = [at for at in range(first, last) if len(verbs.heads[at]) <= len(noun) + 2]
-    as_verb = verbs.head_frequency(np.array(alike, int)).sum()
-    return bool(2 * as_verb > nouns.dependent_frequency(nouns.dependents.find_all([noun]))[0])
 
 
 def built_in_scale(relation: str) -> Array:

@@ -10,8 +10,9 @@ from phraseo.arrays import Array
 from phraseo.corpus.counts import Counts, frequency_cut
 from phraseo.errors import InputError, NotFoundError
 from phraseo.interface import command
+from phraseo.lexicon.resources.support_verbs import names_action
 from phraseo.lexicon.resources.view import LanguageView, Resources
-from phraseo.lexicon.scores.idiomaticity import light_verbs_of, names_action
+from phraseo.lexicon.scores.idiomaticity import light_verbs_of
 from phraseo.lexicon.scores.table import Columns, ScoreTable
 from phraseo.measures import light_verbs as measure
 from phraseo.measures.arithmetic import mean, optional, ratio

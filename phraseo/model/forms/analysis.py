@@ -1,5 +1,7 @@
 """A typed form becomes an entry: words, then tags, then a tree, then a category."""
 
+from dataclasses import replace
+
 from phraseo.model.entry import PHRASAL, Component, Constraint, Entry
 from phraseo.model.forms.attachment import attach
 from phraseo.model.forms.content_words import tag_content_words
@@ -10,8 +12,11 @@ from phraseo.model.forms.vocabulary import OPEN, Vocabulary, ends_in
 from phraseo.model.forms.weights import MAIN, WORD
 from phraseo.model.forms.words import TypedWord, split_words
 from phraseo.model.language import feature_text
+from phraseo.model.patterns import VERB_ADJECTIVE, VERB_OBJECT, VERB_PARTICLE
 from phraseo.model.text import key, some
 
+WORD_LETTERS = 3
+_JOINING = (VERB_OBJECT, VERB_ADJECTIVE, VERB_PARTICLE)
 _KEPT_FEATURES = ("Definite", "Polarity", "Poss", "PronType", "Reflex")
 
 
@@ -83,7 +88,32 @@ def _rejoined(words: list[TypedWord], vocabulary: Vocabulary) -> list[TypedWord]
         verb = vocabulary.lemma(words[0].key, "VERB")
         if verb != words[0].key and vocabulary.is_infinitive(verb):
             return split_words(words[1].key + verb, language)
-    return words
+    for whole, apart in language.joined_words.items():  # *zu Grunde* is *zugrunde*
+        size = apart.count(" ") + 1
+        for at in range(len(words) - size):
+            if " ".join(word.key for word in words[at : at + size]) == apart:
+                form = " ".join(word.form for word in words[at : at + size] if word.form)
+                words[at : at + size] = [replace(words[at], form=form, key=whole)]
+    for word in words:
+        if word.key in language.joined_words:
+            word.upos, word.lemma = "ADV", word.key
+    return [*words[:-1], *_cut_verb(words[-1], vocabulary)] if language.separable_verbs else words
+
+
+def _cut_verb(word: TypedWord, vocabulary: Vocabulary) -> list[TypedWord]:
+    """A verb that is mostly written apart is found as two words: *leidtun*, *kennenlernen*."""
+    together = sum(reading.count for reading in vocabulary.readings(word.key))
+    for size in range(WORD_LETTERS, len(word.key) - WORD_LETTERS + 1):
+        first, verb = word.key[:size], word.key[size:]
+        if word.form != word.key or first in vocabulary.language.particles:
+            break
+        apart = sum(vocabulary.pair_count(each, verb, first) for each in _JOINING)
+        if apart > together or (
+            all(vocabulary.is_infinitive(each) for each in (first, verb))
+            and vocabulary.likeliest(first) == "VERB"
+        ):
+            return [replace(word, form=first, key=first), TypedWord(verb, verb)]
+    return [word]
 
 
 def _in_wordnet(form: str, words: list[TypedWord], vocabulary: Vocabulary) -> bool | None:
@@ -153,7 +183,7 @@ def _verbal_category(words: list[TypedWord], vocabulary: Vocabulary) -> str:
     if relations <= {"compound:prt"}:
         if any(word.relation == "case" and _governs_slot(word, words) for word in words):
             return "IAV"
-        if not fixed and any(word.slot == "self" for word in words):
+        if not fixed and any(word.slot == "self" and word.relation != "obl" for word in words):
             return "IRV"
         verb = next(word.lemma for word in words if word.relation == "root")
         return "VPC.full" if fixed or _is_separable(verb, vocabulary) else "VID"

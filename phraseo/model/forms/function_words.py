@@ -155,6 +155,8 @@ def _is_content(words: list[TypedWord], i: int, reading: Reading, language: Lang
     ):
         negated = any("Polarity" in word.features for word in words[:i])
         return is_determiner(previous) or not negated  # *faire un pas*
+    if reading.upos == "NUM" and language.capital_nouns:  # *Acht geben*
+        return words[i].form.istitle() and not after(words, i).form.istitle()
     if reading.upos == "DET":
         return previous.possessive and i + 1 == len(words)
     determined = previous.features.get("PronType") == "Art" or previous.possessive

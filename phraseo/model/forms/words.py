@@ -91,7 +91,7 @@ def _pieces(form: str, language: Language) -> list[str]:
 
     pieces: list[str] = []
     for piece in _PIECES.findall(_BRACKETED.sub(bracketed, text)):
-        joined = key(f"{pieces[-1]} {piece}").replace(" ", "_") if pieces else ""
+        joined = key(f"{pieces[-1].split('/')[-1]}_{piece.split('/')[0]}") if pieces else ""
         if any(joined in names for names in language.slots.values()):
             piece = f"{pieces.pop()} {piece}"
         pieces.append(piece)
@@ -146,8 +146,9 @@ def _syntactic_words(piece: str, language: Language) -> Iterator[TypedWord]:
         choices = [each for each in piece.split("/") if any(map(str.isalnum, each))] or choices
     typed = choices[0] if piece == "..." else choices[0].rstrip(".")
     first, *others = (_undotted(language.key(choice)) for choice in choices)
+    names = {each.replace(" ", "_") for each in (first, *others)}
     for possessive, slots in ((True, language.possessive_slots), (False, language.slots)):
-        if kinds := {kind for kind in slots if slots[kind] & {first.replace(" ", "_"), *others}}:
+        if kinds := {kind for kind in slots if slots[kind] & names}:
             kind = kinds.pop() if len(kinds) == 1 else "any"
             yield TypedWord(
                 "/".join([typed, *choices[1:]]), first, slot=kind, possessive=possessive
