@@ -48,8 +48,10 @@ class Lemmatiser:
         self._look_up, self._paradigms = dictionary(language.code), paradigms(language.code)
         self._endings = tuple(sorted(language.infinitive_endings))
         self._irregular = [(re.compile(f"(?:{a})$"), b) for a, b in language.verb_stems.items()]
+        self._old_spellings = [(re.compile(a), b) for a, b in language.old_spellings.items()]
+        self._modern, self._spellings = cache(self._modernised), cache(self._respelled)
         self.verb, self.noun = cache(self._verb), cache(self._noun)
-        self.listed_verb = cache(self._listed_verb)
+        self.listed_verb, self.is_verb = cache(self._listed_verb), cache(self._is_verb)
         self._uses, self._determined, self._singular, self._infinitives, self._of_verb = (
             Counter[str]() for _ in range(5)
         )
@@ -96,11 +98,23 @@ class Lemmatiser:
             return listed, upos
         return lemma if form.startswith(lemma[:-1]) else form, upos
 
-    def is_verb(self, lemma: str) -> bool:
+    def _is_verb(self, lemma: str) -> bool:
         return lemma.endswith(self._endings) and any(
-            self._size(rest) >= VERB_FORMS or self._infinitives[rest] >= VERB_FORMS
+            (self._size(rest) >= VERB_FORMS and not self._is_participle(rest))
+            or self._infinitives[rest] >= VERB_FORMS
             for _, rest in self._separated(lemma)
         )
+
+    def _is_participle(self, lemma: str) -> bool:
+        """The dictionary has *gerissen* as a lemma, with an adjective's forms and no verb's."""
+        adjective, verb = (
+            any(
+                self._entry(form.format(word=lemma))
+                for form in self._language.telling_forms.get(upos, ())
+            )
+            for upos in ("ADJ", "VERB")
+        )
+        return adjective and not verb and lemma != self._language.copula
 
     def _is_mostly_verb(self, form: str) -> bool:
         return 2 * self._as_verb.get(form, Counter()).total() > self._uses[form]
@@ -184,7 +198,7 @@ class Lemmatiser:
     def _is_only_verb(self, lemma: str) -> bool:
         return not self._language.capital_nouns and self.is_verb(lemma)
 
-    def _modern(self, lemma: str, noun: bool = False) -> str:
+    def _modernised(self, lemma: str, noun: bool = False) -> str:
         def weight(spelling: str) -> float:
             size = max(self._size(rest, noun) for _, rest in self._separated(spelling, noun))
             return size * (MODERN_ODDS if spelling == lemma else 1)
@@ -194,11 +208,11 @@ class Lemmatiser:
             best = re.sub(regional, standard, best)
         return best
 
-    def _spellings(self, word: str) -> list[str]:
+    def _respelled(self, word: str) -> list[str]:
         spellings = [word]
-        for old, new in self._language.old_spellings.items():
-            if re.search(old, word):
-                spellings += [re.sub(old, new, each) for each in spellings]
+        for old, new in self._old_spellings:
+            if old.search(word):
+                spellings += [old.sub(new, each) for each in spellings]
         return spellings
 
     def _separated(self, verb: str, noun: bool = False) -> Iterator[tuple[str, str]]:

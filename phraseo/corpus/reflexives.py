@@ -24,6 +24,8 @@ def are_reflexive(shard: Shard, words: Array) -> Array:
         pronouns = words[personal]
         subject = _subjects(shard, shard.heads(pronouns))
         is_same = subject == _person(own[personal])
+        if "expl:pv" in shard.relations:
+            is_same |= shard.relation[pronouns] == shard.relations.index("expl:pv")
         is_expletive = shard.roles(pronouns) == Role.EXPLETIVE
         found[personal] = (is_same | ((subject == 0) & is_expletive)) & (
             shard.roles(pronouns) != Role.SUBJECT

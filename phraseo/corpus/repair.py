@@ -3,7 +3,7 @@ each part of a contraction. Every distinct word is judged once."""
 
 from collections import Counter
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -56,9 +56,11 @@ def repaired(parsed: Parsed, language: Language) -> Parsed:
     types = np.empty(words.height, np.int64)
     types[grouped["index"].explode().to_numpy()] = np.arange(grouped.height).repeat(grouped["uses"])
     given = [Part(*row) for row in grouped.select(_COLUMNS).rows()]
-    key_of = cache(key)
+    key_of, tag_of = cache(key), cache(partial(_tag, dialect))
     keyed = [
-        WordType(key_of(each.FORM), key_of(each.LEMMA), _tag(each, dialect), each.FEATS, *rest)
+        WordType(
+            key_of(each.FORM), key_of(each.LEMMA), tag_of(each.UPOS, each.XPOS), each.FEATS, *rest
+        )
         for each, rest in zip(
             given, grouped.select("determined", "opens", "helped", "uses").rows(), strict=True
         )
@@ -88,8 +90,8 @@ def _full_verbs(parsed: Parsed, words: pl.DataFrame, language: Language) -> pl.E
     return pl.when(is_full & (pl.col("UPOS") == "AUX")).then(pl.lit("VERB")).otherwise("UPOS")
 
 
-def _tag(word: Part, dialect: Dialect) -> str:
-    return (dialect.tag(word.UPOS, word.XPOS) or ("X",))[0]
+def _tag(dialect: Dialect, upos: str, xpos: str) -> str:
+    return (dialect.tag(upos, xpos) or ("X",))[0]
 
 
 class _Mender:
@@ -139,6 +141,8 @@ class _Mender:
         if word.upos in _SMALL_TAGS:
             elided = word.form.endswith("'") or word.upos == "PRON"
             listed = elided and self._function_word(word.form.lstrip("-"), word.upos)
+            if listed and "Person=" in listed.FEATS and "Case=Nom" in listed.FEATS:
+                given = given._replace(FEATS=listed.FEATS)  # a model of news has not met *tu*
             return [given._replace(LEMMA=listed.LEMMA) if listed else given]
         adverb = word.upos == "NOUN" and self._function_word(word.form, "ADV")
         if adverb and "Polarity=Neg" in adverb.FEATS and not word.determined:

@@ -17,7 +17,7 @@ FEWEST_PARTICIPLES, TRANSITIVE_SHARE = 5, 0.05
 """A verb has no passive if, of this many participles, less than this share show that it has one."""
 _SHARING_SUBJECTS = ("conj", "xcomp", "acl", "acl:relcl", "dep")
 _HELPING = (Role.AUXILIARY, Role.PASSIVE_AUXILIARY, Role.COPULA)
-_NO_PRONOUNS = (Role.OTHER, Role.MARK, Role.CASE, Role.FIXED, Role.DETERMINER, *_HELPING)
+_OBJECTS = (Role.OBJECT, Role.INDIRECT, Role.EXPLETIVE)
 
 
 def repair_trees(
@@ -48,25 +48,46 @@ def _attach_clitics(trees: Trees, starts: Array, language: Language, has_lemma: 
     places = np.arange(len(trees.tags))
     forms = {word for group in language.clitics for word in group.split()}
     lemmas = {each.lemma for form in forms for each in language.function_words.get(form, ())}
-    listed, pronoun = has_lemma(places, [*lemmas]), trees.tags == TAG["PRON"]
     reflexive = _marked(trees, Feature.REFLEXIVE)
     only_object = reflexive & ~_marked(trees, Feature.PLURAL)  # *nous* can be a subject
-    clitic = listed & (pronoun | np.roll(pronoun & reflexive, 1))
-    clitic[starts[1:] - 1] = False
+    sure = only_object & (not language.clitic_hosts)  # Italian *se* also means "if"
+    listed, pronoun = has_lemma(places, [*lemmas]) | sure, (trees.tags == TAG["PRON"]) | sure
+    second = listed & ~reflexive & np.roll(pronoun & reflexive, 1)
+    second[starts[:-1]] = False
     gerund = value_of(trees.feature_bits, "mood") == code("mood", "participle")
-    clitic &= pronoun | np.roll(only_object, 1) | ~np.roll(gerund, -1)  # *chez nous en riant*
-    wrong = _being(trees, *_NO_PRONOUNS) | (only_object & _being(trees, Role.SUBJECT))
-    hosts = np.flatnonzero(among(trees.tags, VERBS))
+    clitic = listed & pronoun
+    clitic |= second & (np.roll(only_object, 1) | ~np.roll(gerund, -1))  # not *chez nous en riant*
+    clitic[starts[1:] - 1] = False
+    wrong = ~_being(
+        trees, *_OBJECTS, Role.SUBJECT, Role.PASSIVE_SUBJECT, Role.OBLIQUE, Role.CONJUNCT
+    )
+    wrong |= only_object & (~_being(trees, *_OBJECTS) | (trees.heads < places))
+    is_verb, movable = among(trees.tags, VERBS), ~_governing(trees, places >= 0)
+    hosts = np.flatnonzero(is_verb)
     verbs = np.where(_being(trees, *_HELPING), trees.heads, places)
-    has_dependents = _governing(trees, places >= 0)
+
+    def attach(words: Array, heads: Array, relation: str | None = None) -> None:
+        trees.heads[words[movable[words]]] = heads[movable[words]]
+        words = words[trees.heads[words] == heads]
+        is_personal = _marked(trees, Feature.PERSONAL)[words]
+        usual = np.where(is_personal, trees.code("iobj"), trees.code("expl"))
+        trees.relations[words] = trees.code(relation) if relation else usual
+
     for distance in range(1, LONGEST_RUN + 1):
         hosts = hosts[clitic[hosts - distance]]
-        words = hosts[wrong[hosts - distance]] - distance
-        leaves = words[~has_dependents[words]]
-        trees.heads[leaves] = verbs[leaves + distance]
-        words = words[trees.heads[words] == verbs[words + distance]]
-        is_personal = _marked(trees, Feature.PERSONAL)[words]
-        trees.relations[words] = np.where(is_personal, trees.code("iobj"), trees.code("expl"))
+        mended = hosts[wrong[hosts - distance]]
+        attach(mended - distance, verbs[mended])
+    if language.impersonal_subjects:  # with no subject to agree with: *m'en aller*, *va-t'en*
+        hosts = np.flatnonzero(
+            is_verb & _marked(trees, Feature.INTRANSITIVE) & ~_being(trees, *_HELPING)
+        )
+        before = hosts[second[hosts - 1] & ~_marked(trees, Feature.FINITE)[hosts]]
+        attach(before - 2, before, "expl:pv")
+        hosts = hosts[hosts + 3 < starts[starts.searchsorted(hosts, "right")]]
+        after = hosts + 2 + has_lemma(hosts + 1, ["-"])
+        closes = second[after] & (pronoun[after] | (np.roll(trees.tags, -1)[after] == TAG["PUNCT"]))
+        attach(after[closes], hosts[closes])
+        attach(after[closes] - 1, hosts[closes], "expl:pv")
 
 
 def _restore_actives(trees: Trees, lemma: Array, language: Language, has_lemma: HasLemma) -> None:
@@ -80,7 +101,7 @@ def _restore_actives(trees: Trees, lemma: Array, language: Language, has_lemma: 
     is_own = ~_marked(trees, Feature.PERSONAL) | (
         person == helpers[trees.heads]
     )  # not *mi fu dato*
-    is_own &= _being(trees, Role.OBJECT, Role.INDIRECT, Role.EXPLETIVE)
+    is_own &= _being(trees, *_OBJECTS)
     reflexive = _governing(trees, _marked(trees, Feature.REFLEXIVE) & is_own)
     mood = value_of(trees.feature_bits, "mood")
     participle = ~_marked(trees, Feature.FINITE) & (mood != code("mood", "infinitive"))

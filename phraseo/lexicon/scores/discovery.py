@@ -135,9 +135,10 @@ class Discovery:
         holders, start = self._entries_by_lemma(view.code), 0
         with progress("Wording candidates", None if limit else len(queue)) as advance:
             while start < len(queue) and not 0 < limit <= len(found):
-                size = min(
-                    max(2 * limit, SHORTLIST, 3 * start) if limit else MAX_WORDED, MAX_WORDED
-                )
+                # Twice as many as should fill the list, at the rate of new candidates so far.
+                wanted = 2 * (limit - len(found)) * (start + 1) // (len(found) + 1)
+                size = min(wanted, 3 * start) if start else max(wanted, SHORTLIST)
+                size = min(max(size, SHORTLIST // 2), MAX_WORDED) if limit else MAX_WORDED
                 chosen = [each[1:] for each in queue[start : start + size]]
                 offers = self._offers(view, ranked, chosen, holders, least, scheduler)
                 for candidate in self._scored([o for o in offers if known or not o.entry]):

@@ -108,7 +108,7 @@ def _cut_verb(word: TypedWord, vocabulary: Vocabulary) -> list[TypedWord]:
         if word.form != word.key or first in vocabulary.language.particles:
             break
         apart = sum(vocabulary.pair_count(each, verb, first) for each in _JOINING)
-        if apart > together or (
+        if 2 * apart > together or (
             all(vocabulary.is_infinitive(each) for each in (first, verb))
             and vocabulary.likeliest(first) == "VERB"
         ):

@@ -229,7 +229,7 @@ class Tree:
             self.link(i, verb, "compound:prt")
         elif cases and not words[cases[0]].possessive:
             noun = before(words, cases[0])
-            modifies = words[cases[0]].key in self.language.noun_prepositions and (
+            modifies = words[cases[0]].lemma in self.language.noun_prepositions and (
                 not word.slot or self._is_definite(cases[0] - 1)
             )
             if modifies and noun.upos == "NOUN" and self.top(cases[0] - 1) != i:

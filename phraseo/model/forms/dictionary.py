@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from functools import cache
+from typing import Any
 
 
 @cache
@@ -25,7 +26,10 @@ def paradigms(code: str) -> Counter[str]:
     from simplemma.strategies.dictionaries.dictionary_factory import DEFAULT_DICTIONARY_FACTORY
 
     name = dictionary_name(code)
-    return Counter(DEFAULT_DICTIONARY_FACTORY.get_dictionary(name).values() if name else ())
+    table: Any = DEFAULT_DICTIONARY_FACTORY.get_dictionary(name) if name else None
+    # Its public view takes eight times as long. setup.cfg holds simplemma to this layout.
+    counts = Counter(table._dict.values() if table else ())  # noqa: SLF001
+    return Counter({lemma.decode(): count for lemma, count in counts.items()})
 
 
 def dictionary_name(code: str) -> str | None:
