@@ -38,6 +38,8 @@ class Batch:
         columns = np.ascontiguousarray(table.transpose(2, 0, 1))
         self.sets, self.names, self.parents, self.roles, self.needs, self.gaps = columns[:6]
         self.tags, self.determiners, self.numbers, self.typed, self.articles = columns[6:]
+        self.needed = int(np.bitwise_or.reduce(self.needs, axis=None))
+        """All that any node needs. A test that none needs is skipped."""
         self.loosened = any(node.inflected for each in templates for node in each.nodes)
         self.set_count = len(sets) - 1
         self.members = [lemma for words in sets for lemma in words]
@@ -46,20 +48,25 @@ class Batch:
         self.sizes, self.head, self.dependent, self.noun = (
             np.array(places, np.intp).reshape(-1, 4).T
         )
-        kinds = [(t.flat, t.by_order, t.as_worded, t.free) for t in templates]
-        self.flat, self.by_order, self.as_worded, self.free = np.array(kinds, bool).reshape(-1, 4).T
+        kinds = [(t.flat, t.by_order, t.as_worded, t.free, t.defined) for t in templates]
+        self.flat, self.by_order, self.as_worded, self.free, self.defined = (
+            np.array(kinds, bool).reshape(-1, 5).T
+        )
         self.reach = np.where(self.as_worded, 2 * self.sizes + self.gaps.sum(axis=1), REACH)
         """How far a word of a sound match can be from any other."""
         self.reach[(self.sets == ANY_WORD).any(axis=1) & ~self.as_worded] = OPEN_REACH
         self.real = np.arange(self.width) < self.sizes[:, None]
         self.essential, self.content = self.asks(Need.ESSENTIAL), self.asks(Need.CONTENT)
+        self.content_words = self.content.sum(axis=1)
         slots = self.asks(Need.POSSESSOR | Need.OWNER).sum(axis=1) + self.asks(Need.REFLEXIVE).sum(
             axis=1
         )
         worded = self.essential.sum(axis=1) + (self.real & ~self.essential).any(axis=1)
         self.specificity = np.where(self.as_worded, 2 * worded, 2 * (self.sizes + slots) + 1)
+        self.forms_of_entries: Sequence[str] = ()
         self.narrow = np.zeros(len(templates), bool)
         """Whether only the lines that are worded as typed count. `settling.py` finds this out."""
+        self.as_typed = np.ones(len(templates))
         self.parses = np.zeros(0, np.int64)
         """The other trees that the corpus uses for the templates, as `template << 32 | parse`."""
         self.settled = False
