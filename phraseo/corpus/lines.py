@@ -1,6 +1,7 @@
 """Sentences as they were written, with the words of a match marked."""
 
 from collections.abc import Collection
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -27,24 +28,22 @@ def written(
     arrays, forms = shard.arrays, shard.strings("forms")
     words = [forms[index] for index in arrays["type.forms"][shard.types[start:stop]].tolist()]
     glued = np.unpackbits(arrays["no_space"][start // 8 : stop // 8 + 1])[start % 8 :].tolist()
-    lengths = dict.fromkeys(range(len(words)), 1)
+    pieces = [word if tight else f"{word} " for word, tight in zip(words, glued, strict=False)]
+    tokens = {}  # for each word of a contraction, the place of the whole
     if len(ranges := arrays["range.position"]):
         for index in range(*ranges.searchsorted([start, stop])):
             at = int(ranges[index]) - start
-            words[at], lengths[at] = (
-                shard.strings("range.forms")[index],
-                int(arrays["range.length"][index]),
-            )
-    pieces, spans, size, at = [], [], 0, 0
-    while at < len(words):
-        following = min(at + lengths[at], len(words))
-        if any(start + word in marked for word in range(at, following)):
-            spans.append((size, size + len(words[at])))
-        pieces.append(
-            words[at] if glued[following - 1] or following == len(words) else f"{words[at]} "
-        )
-        size, at = size + len(pieces[-1]), following
-    return "".join(pieces), spans
+            following = min(at + int(arrays["range.length"][index]), len(words))
+            words[at] = shard.strings("range.forms")[index]
+            whole = words[at] if glued[following - 1] else f"{words[at]} "
+            pieces[at:following] = [whole, *[""] * (following - at - 1)]
+            tokens.update(dict.fromkeys(range(at, following), at))
+    if words:
+        last = tokens.get(len(words) - 1, len(words) - 1)
+        pieces[last] = words[last]
+    offsets = [0, *accumulate(map(len, pieces))]
+    places = sorted({tokens.get(at - start, at - start) for at in marked if start <= at < stop})
+    return "".join(pieces), [(offsets[at], offsets[at] + len(words[at])) for at in places]
 
 
 def with_particles(shard: Shard, words: list[int]) -> list[int]:

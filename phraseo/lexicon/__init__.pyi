@@ -55,6 +55,7 @@ from .uses.annotation import Annotation as Annotation
 from .uses.classifier import Classifier as Classifier
 from .uses.concordance import Concordance as Concordance
 from .uses.constraints import Constraints as Constraints
+from .uses.matching import Matching as Matching
 from .uses.profiles import Profiles as Profiles
 from .uses.training import Training as Training
 from .uses.tree_queries import TreeQueries as TreeQueries

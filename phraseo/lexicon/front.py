@@ -60,6 +60,7 @@ class Lexicon(Front):
     def _prepare(self, language: str, scheduler: str | None) -> None:
         self._parts[part.Discovery].prepare(language, scheduler)
         self._parts[part.Ranking].prepare(language)
+        self._parts[part.Matching].prepare(language)
 
     @classmethod
     def create(cls, folder: PathLike, language: str = "en", *, database: str = SQLITE) -> Self:

@@ -7,6 +7,7 @@ from phraseo.lexicon.scores.discovery import Discovery
 from phraseo.lexicon.scores.stored import StoredScores
 from phraseo.lexicon.search.index import SearchIndex
 from phraseo.lexicon.storage.sources import Sources
+from phraseo.lexicon.uses.matching import Matching
 from phraseo.lexicon.variants.queue import VariantQueue
 from phraseo.model.source import COUNTED
 
@@ -16,6 +17,7 @@ class Preparation:
     _sources: Sources
     _store: EntryStore
     _index: SearchIndex
+    _matching: Matching
     _discovery: Discovery
     _scores: StoredScores
     _queue: VariantQueue
@@ -26,6 +28,7 @@ class Preparation:
         self._index.refresh()
         for language in {source.language for source in self._sources.all(*COUNTED)}:
             self._discovery.prepare(language, None)
+            self._matching.prepare(language)
         self._scores.refresh()
         for language in self._store.languages():
             self._queue.variant_queue(limit=1, language=language)

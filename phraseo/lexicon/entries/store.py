@@ -171,6 +171,12 @@ class EntryStore:
             set(self._database.column(select(revisions.c.entry_id).filter_by(change_id=change)))
         )
 
+    def written_after(self, step: int, most: int) -> list[str] | None:
+        """The ids that later steps wrote; None if there are more than `most`."""
+        query = select(revisions.c.entry_id).where(revisions.c.step > step).distinct()
+        ids = self._database.column(query.limit(most + 1))
+        return ids if len(ids) <= most else None
+
     def records(self, ids: Iterable[str]) -> dict[str, Record]:
         """The stored records, those of removed and merged entries included."""
         return {

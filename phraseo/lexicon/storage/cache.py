@@ -126,6 +126,36 @@ class Cache:
 
         return self.value(derived, load, f"{part}.arrays", inputs)
 
+    def snapshot(self, derived: Derived, read: Callable[[Stored, int], T | None]) -> T | None:
+        """What `take_snapshot` kept, if anything. `read` also gets the last step that it knows.
+
+        It is called again after every edit, and says what of the snapshot still holds.
+        """
+        path = self._path(derived, "", ())
+
+        def load() -> T | None:
+            with suppress(PhraseoError):
+                stored = load_arrays(path)
+                if stored[1]["step"] <= self._edits(_ENTRIES)[0]:
+                    return read(stored, stored[1]["step"])
+            return None
+
+        try:
+            made = path.stat().st_mtime_ns
+        except OSError:
+            return None
+        in_write = self._folder.database.in_write
+        return None if in_write else self.value(derived._replace(entries=True), load, "", made)
+
+    def take_snapshot(self, derived: Derived, make: Callable[[], Mapping[str, Array]]) -> None:
+        """Keep arrays that are made from the entries of this moment, and outlive their edits."""
+        if self._folder.database.in_write:
+            return
+        with self._folder.database.reading(), suppress(OSError, InputError):
+            path, made = self._path(derived, "", ()), make()
+            self._clear_stale(path)
+            save_arrays(path, made, {"step": self._edits(_ENTRIES)[0]})
+
     def folder(
         self, derived: Derived, build: Callable[[Path, Path | None], None], inputs: Hashable
     ) -> Path:
@@ -219,6 +249,7 @@ class Cache:
                 stale.unlink()
 
 
+_ENTRIES = Derived("", entries=True)
 _LAST_EDITS = select(
     *(select(func.max(each)).scalar_subquery() for each in (revisions.c.step, annotations.c.id))
 )

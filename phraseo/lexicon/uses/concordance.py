@@ -66,7 +66,9 @@ class Concordance:
         language: str | None = None,
     ) -> int:
         """The number of lines that `find` gives."""
-        return len(self.selected(self._lookup.resolve(expression, language), selection))
+        entry = self._lookup.resolve(expression, language)
+        known = self._matching.known_count(entry) if selection in (None, Selection()) else None
+        return len(self.selected(entry, selection)) if known is None else known
 
     def group(
         self,

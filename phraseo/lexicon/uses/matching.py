@@ -19,7 +19,8 @@ from phraseo.errors import one_of, refuse_unused
 from phraseo.lexicon.entries.labels import Labels, LineLabels
 from phraseo.lexicon.entries.store import EntryStore
 from phraseo.lexicon.resources.view import LanguageView, Resources
-from phraseo.lexicon.storage.cache import Derived
+from phraseo.lexicon.storage.cache import Derived, Stored
+from phraseo.lexicon.uses.line_index import LineIndex, indexed
 from phraseo.model.annotation import anchor_of, line_name, same_use
 from phraseo.model.article import Disagreement
 from phraseo.model.entry import Entry
@@ -30,6 +31,9 @@ from phraseo.model.text import key
 
 KEPT_BATCHES = 64
 SAMPLE = 600
+INDEXED_ENTRIES, INDEXED_EDITS = 30_000, 200
+"""A larger lexicon has no index of lines. After so many entries have changed, it is made again."""
+_INDEX = Derived("lines", ("corpus",))
 _NOTHING = Template((), 0, 0, 0)
 _BATCH = Derived("batch", ("corpus",), entries=True)
 _MATCHED = Derived("matched batch", ("corpus",))
@@ -89,15 +93,55 @@ class Matching:
             pair = shape.units(entry)
             parts = [pair_matches(shard, shape.relation, [pair]) for shard in shards]
             found = Found(Facets(entry, None), parts, {}, view.corpora.totals)
+            return _narrowed(found, selection, level)
+        usual = not (selection.level or selection.pair or selection.corpus or selection.near_misses)
+        if usual and (kept := self._indexed(view, entry)):
+            parts, narrow, as_typed = kept[0].matched(kept[1], shards)
+            template = view.corpora.templates([entry])[0]
         else:
             batch = self._loose_batch(view, entry) if loose else self._own_batch(view, entry)
-            labels = {} if selection.pair else self._labels.of_lines([entry.id])
             parts = list(_entry_matches(view, batch, shards, level, selection))
-            facets = Facets(entry, batch.templates[0])
-            own = labels.get(entry.id, {})
-            wording = bool(batch.narrow[0]), float(batch.as_typed[0])
-            found = Found(facets, parts, own, view.corpora.totals, *wording)
+            template = batch.templates[0]
+            narrow, as_typed = bool(batch.narrow[0]), float(batch.as_typed[0])
+        labels = {} if selection.pair else self._labels.of_lines([entry.id]).get(entry.id, {})
+        found = Found(Facets(entry, template), parts, labels, view.corpora.totals, narrow, as_typed)
         return _narrowed(found, selection, level)
+
+    def known_count(self, entry: Entry) -> int | None:
+        """The number of its lines, if the index or the corpora's counts of pairs have it."""
+        view = self._resources.of(entry.language).of_entry(entry)
+        corpora = view.corpora
+        if is_pair(entry) and corpora.with_lines and not corpora.records:
+            shape = shape_of(entry)
+            counts = (corpora.pairs_of(source)[shape.relation] for source in corpora.with_lines)
+            return sum(each.count(*shape.units(entry)) for each in counts)
+        kept = self._indexed(view, entry)
+        return kept[0].count(kept[1]) if kept and not self._labels.of_lines([entry.id]) else None
+
+    def prepare(self, language: str) -> None:
+        """Make the index of lines, unless the one that is there still serves."""
+        view = self._resources.of(language)
+
+        def make() -> dict[str, Array]:
+            entries = sorted(self._store.entries(language=language), key=lambda entry: entry.id)
+            batch = view.corpora.settle(self._batch(view, entries))
+            return indexed(entries, view.corpora.shards, batch, view.corpora.matched(batch))
+
+        size = self._store.count(language)
+        if view.corpora.with_lines and 0 < size <= INDEXED_ENTRIES and not self._index(view):
+            view.cache.take_snapshot(_INDEX, make)
+
+    def _index(self, view: LanguageView) -> LineIndex | None:
+        def read(stored: Stored, step: int) -> LineIndex | None:
+            ids = self._store.written_after(step, INDEXED_EDITS)
+            return None if ids is None else LineIndex(stored, ids, self._store.entries(ids))
+
+        return view.cache.snapshot(_INDEX, read)
+
+    def _indexed(self, view: LanguageView, entry: Entry) -> tuple[LineIndex, int] | None:
+        if not (entry.id and (index := self._index(view))) or view.corpora.records:
+            return None
+        return None if (row := index.row(entry)) is None else (index, row)
 
     def counted(self, entry: Entry) -> Found:
         """The matches that figures rest on. A corpus of examples gives none."""
