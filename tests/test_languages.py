@@ -11,6 +11,7 @@ from phraseo.corpus.chunks import conllu_pieces
 from phraseo.corpus.conllu import parse
 from phraseo.corpus.lines import written
 from phraseo.corpus.repair import repaired
+from phraseo.lexicon.scores.discovery import DOUBTFUL
 from phraseo.model.language import language
 
 THIRD, FIRST = (f"Number=Sing|Person={person}|VerbForm=Fin" for person in (3, 1))
@@ -43,6 +44,8 @@ def parsed_by_spacy(folder, sentences, name="parsed"):
         ("de", "j-m die Hände waschen", "<person>/iobj der/det hand/obj waschen/root"),
         ("de", "sich (Dat.) Mühe geben", "<self>/iobj mühe/obj geben/root"),
         ("de", "schuld sein an", "schuld/xcomp sein/root an/case <any>/obl"),
+        ("de", "jdm/einer Sache Halt gebieten", "<any>/iobj halt/obj gebieten/root"),
+        ("fr", "jeter un coup d'œil", "jeter/root un/det coup/obj de/case œil/nmod"),
         ("de", "es gibt", "es/expl geben/root"),
         ("fr", "tenir tête à qn", "tenir/root tête/obj à/case <person>/obl"),
         ("fr", "prendre part à quelque chose", "prendre/root part/obj à/case <thing>/obl"),
@@ -441,3 +444,135 @@ def test_a_learned_file_with_unknown_tags_is_counted_once_they_are_mapped(cli, l
     assert "--dialect" in cli("discover", fails=True).err
     cli("import", "corpus", file, "--dialect", table)
     assert lexicon.score("take place")[0].frequency == 1
+
+
+PARTICIPLE, JE = "Tense=Past|VerbForm=Part|Voice=Pass", "Je//PRON/{}/nsubj:pass/Person=1"
+
+
+@pytest.mark.parametrize(
+    ("form", "sentence", "passives"),
+    [
+        (
+            "venir en aide",
+            f"suis/être/AUX/3/aux:pass/{FIRST} venu/venir/VERB/0/root/{PARTICIPLE}",
+            0,
+        ),
+        (
+            "mettre en aide",
+            f"suis/être/AUX/3/aux:pass/{FIRST} mis/mettre/VERB/0/root/{PARTICIPLE}",
+            1,
+        ),
+        (
+            "mettre en aide",
+            f"me//PRON/4/iobj suis/être/AUX/4/aux:pass/{FIRST} mis/mettre/VERB/0/root/{PARTICIPLE}",
+            0,
+        ),
+    ],
+)
+def test_a_perfect_is_no_passive(make_lexicon, tmp_path, form, sentence, passives):
+    lexicon, verb = make_lexicon("fr"), len(sentence.split()) + 1
+    whole = f"{JE.format(verb)} {sentence} en//ADP/{verb + 2}/case aide//NOUN/{verb}/obl:arg"
+    lexicon.import_corpus(parsed_by_spacy(tmp_path, [whole]), dialect="spacy")
+    assert len(texts(lexicon, form)) == 1
+    assert len(texts(lexicon, form, where="passive")) == passives
+
+
+def test_clitics_are_found_under_a_parsers_wrong_labels(make_lexicon, tmp_path):
+    lexicon, goes = make_lexicon("fr"), f"aller/VERB/0/root/{THIRD}"
+    sentences = [
+        f"Il//PRON/4/nsubj s'/si/SCONJ/4/mark en//ADP/4/mark va/{goes}",
+        f"Tu//PRON/4/nsubj/Person=3 t'/te/PRON/4/obj en//PRON/4/dep vas/{goes}",
+        f"Va/{goes} -//PUNCT/1/dep t'/te/PRON/1/nsubj en//ADP/1/advmod !//PUNCT/1/punct",
+        f"Il//PRON/4/nsubj m'/me/PRON/4/iobj en//PRON/4/iobj va/{goes}",
+    ]
+    lexicon.import_corpus(parsed_by_spacy(tmp_path, sentences), dialect="spacy")
+    assert [text[:2] for text in texts(lexicon, "s'en aller")] == ["Il", "Tu", "Va"]
+
+
+def german(make_lexicon, tmp_path, sentences):
+    lexicon = make_lexicon("de")
+    lexicon.import_corpus(write(tmp_path, sentences))
+    return lexicon
+
+
+@pytest.mark.parametrize("form", ["zugrunde gehen", "zu Grunde gehen"])
+def test_either_spelling_finds_both(make_lexicon, tmp_path, form):
+    goes = f"Er//PRON/2/nsubj geht/gehen/VERB/0/root/{THIRD}"
+    sentences = [
+        f"{goes} zugrunde//ADV/2/advmod",
+        f"{goes} zu//ADP/4/case Grunde/Grund/NOUN/2/obl",
+        f"{goes} im/in/ADP/4/case Grunde/Grund/NOUN/2/obl",
+    ]
+    found = texts(german(make_lexicon, tmp_path, sentences), form)
+    assert found == ["Er geht zugrunde", "Er geht zu Grunde"]
+
+
+def test_a_verb_that_the_corpus_writes_apart_is_found(make_lexicon, tmp_path):
+    sentence = f"Es//PRON/2/nsubj tut/tun/VERB/0/root/{THIRD} leid//ADJ/2/xcomp"
+    assert texts(german(make_lexicon, tmp_path, [sentence]), "leidtun") == ["Es tut leid"]
+
+
+def test_a_participle_is_not_a_german_verbs_lemma(make_lexicon, tmp_path):
+    lexicon = make_lexicon("de")
+    sentence = "Er//PRON/2/sb hat/haben/AUX/0/root Witze/Witz/NOUN/4/oa gerissen/reißen/VERB/2/oc"
+    lexicon.import_corpus(parsed_by_spacy(tmp_path, [sentence]), dialect="spacy-de")
+    assert texts(lexicon, "Witze reißen") == ["Er hat Witze gerissen"]
+
+
+@pytest.mark.parametrize(
+    ("code", "sentence", "cited"),
+    [
+        (
+            "de",
+            f"Er//PRON/2/nsubj traf/treffen/VERB/0/root/{THIRD} mein//DET/4/det/Poss=Yes "
+            "Ohr//NOUN/2/obj",
+            "jemandes Ohr treffen",
+        ),
+        (
+            "de",
+            "ohne//SCONJ/5/mark eine/ein/DET/3/det/Definite=Ind Miene//NOUN/5/obj "
+            "zu//PART/5/mark verziehen//VERB/0/root",
+            "keine Miene verziehen",
+        ),
+        (
+            "de",
+            "Er//PRON/2/nsubj trug/tragen/VERB/0/root dem/der/PRON/2/iobj/PronType=Dem "
+            "Rechnung//NOUN/2/obj",
+            "einer Sache Rechnung tragen",
+        ),
+        ("it", "Senza//ADP/2/mark dire//VERB/0/root verbo//NOUN/2/obj", "non dire verbo"),
+        (
+            "fr",
+            "Il//PRON/2/nsubj a/avoir/VERB/0/root maille//NOUN/2/obj à//ADP/5/mark "
+            "partir//VERB/2/advcl",
+            "avoir maille à partir",
+        ),
+    ],
+)
+def test_a_citation_has_the_words_that_it_needs(make_lexicon, tmp_path, code, sentence, cited):
+    lexicon = make_lexicon(code)
+    lexicon.import_corpus(write(tmp_path, varied(sentence)))
+    assert cited in [each.expression for each in lexicon.discover()]
+
+
+def test_a_subject_that_is_parsed_as_an_object_comes_last(make_lexicon, tmp_path):
+    dawns = f"Spuntò/spuntare/VERB/0/root/{THIRD} l'/il/DET/3/det/{ARTICLE} alba//NOUN/1/{{}}"
+    sentences = [*varied(dawns.format("obj")), *varied(dawns.format("nsubj"))[:3]]
+    for article in ("un/uno/DET/3/det/Definite=Ind", f"il//DET/3/det/{ARTICLE}"):
+        sentences += varied(f"Leggo/leggere/VERB/0/root/{FIRST} {article} libro//NOUN/1/obj")
+    lexicon = make_lexicon("it")
+    lexicon.import_corpus(write(tmp_path, sentences))
+    *others, last = lexicon.discover()
+    assert last.expression == "spuntare l'alba"
+    assert [DOUBTFUL in each.reasons for each in (*others, last)] == [False] * len(others) + [True]
+    assert last.idiomaticity > others[0].idiomaticity
+
+
+def test_the_corpus_tells_a_light_verb_construction_from_an_idiom(make_lexicon, tmp_path):
+    has = f"Ho/avere/VERB/0/root/{FIRST}"
+    sentences = [*varied(f"{has} voglia//NOUN/1/obj"), *varied(f"{has} luogo//NOUN/1/obj")]
+    sentences += varied(f"{has} una/uno/DET/3/det/Definite=Ind voglia//NOUN/1/obj")[:3]
+    lexicon = make_lexicon("it")
+    lexicon.import_corpus(write(tmp_path, sentences))
+    found = [lexicon.add(form).category for form in ("aver voglia di", "aver luogo")]
+    assert found == ["LVC.full", "VID"]

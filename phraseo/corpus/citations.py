@@ -193,7 +193,8 @@ def _is_doubtful(worded: Worded, rules: Language) -> bool:
 def _asks(word: CorpusWord, rules: Language) -> bool:
     readings = rules.function_words.get(word.form.lower(), ())
     listed = [each.features in ("PronType=Int", "PronType=Rel") for each in readings]
-    return all(listed) if listed else bool(word.feature_bits & Feature.WH)
+    is_pronoun = word.upos in ("DET", "PRON")
+    return all(listed) if listed and is_pronoun else bool(word.feature_bits & Feature.WH)
 
 
 def _votes_with_inserted_words(

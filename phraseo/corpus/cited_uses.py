@@ -21,6 +21,7 @@ from phraseo.model.language import language
 SAMPLE = 40
 """About this many uses of a pair decide its wording."""
 SUBJECT_SHARE = 0.25
+"""A noun is a subject if the parser says so this often, and fewer uses than that rule it out."""
 FOLLOWING = 4
 """So many words after an expression are offered, whatever their place in the tree."""
 INNER = bits(Role.DETERMINER, Role.POSSESSOR, Role.ADJECTIVE, Role.COMPOUND, Role.NUMBER)
@@ -172,18 +173,19 @@ def _signs(matches: Matches) -> Array:
     caused = completes & np.isin(shard.lemma[above.heads], causatives)
     helping = clause.being(Role.AUXILIARY, Role.PASSIVE_AUXILIARY, Role.COPULA)
     finite, mood = own & int(Feature.FINITE) != 0, value_of(own, "mood")
-    person = value_of(own, "person")
+    person, participle = value_of(own, "person"), own & int(Feature.PAST_PARTICIPLE) != 0
     disagrees = (own ^ shard.feature_bits(matches.dependent)) & int(Feature.PLURAL) != 0
     no_subject = finite & (disagrees | ((person > 0) & (person != code("person", "third"))))
-    no_subject |= (mood == code("mood", "infinitive")) & ~completes & ~clause.any(helping)
-    no_subject |= (own & int(Feature.PAST_PARTICIPLE) != 0) & clause.any(
+    no_subject |= (mood > 0) & ~(finite | participle | completes | clause.any(helping))
+    no_subject |= participle & clause.any(
         helping & (shard.lemma[clause.children] != shard.lemmas.find(rules.copula))
     )
-    alone = (own & int(Feature.PAST_PARTICIPLE) != 0) & ~clause.any(helping)
+    alone = participle & ~clause.any(helping)
     alone &= ~among(shard.tags(above.heads), VERBS) | (above.heads == matches.head)
     stray = clause.being(Role.DETERMINER) & (clause.tags == TAG["DET"])
     doubled = clause.being(Role.OBJECT) & ~clause.marked(Feature.REFLEXIVE)
-    stray |= doubled & (shard.roles(matches.dependent) == Role.OBJECT)[clause.owners]
+    doubled &= clause.children != matches.dependent[clause.owners] + 1  # *faire table rase*
+    is_object = shard.roles(matches.dependent) == Role.OBJECT
     holding = {
         Sign.NEGATED: uses.polarity == code("polarity", "negative"),
         Sign.HIDDEN_OBJECT: uses.voice
@@ -191,9 +193,9 @@ def _signs(matches: Matches) -> Array:
         | (caused & above.has(Role.OBJECT)),
         Sign.NO_SUBJECT: no_subject | uses.voice,
         Sign.CAUSED: caused,
-        Sign.MISPARSED: alone | clause.any(stray),
+        Sign.MISPARSED: clause.any(stray) | (is_object & (alone | clause.any(doubled))),
     }
-    return np.sum([int(sign) * holds for sign, holds in holding.items()], axis=0)
+    return np.asarray(sum(int(sign) * holds for sign, holds in holding.items()))
 
 
 def _surroundings(

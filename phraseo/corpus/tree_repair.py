@@ -50,7 +50,7 @@ def _attach_clitics(trees: Trees, starts: Array, language: Language, has_lemma: 
     lemmas = {each.lemma for form in forms for each in language.function_words.get(form, ())}
     reflexive = _marked(trees, Feature.REFLEXIVE)
     only_object = reflexive & ~_marked(trees, Feature.PLURAL)  # *nous* can be a subject
-    sure = only_object & (not language.clitic_hosts)  # Italian *se* also means "if"
+    sure = only_object & (not language.clitic_hosts)  # elsewhere it may end the verb before it
     listed, pronoun = has_lemma(places, [*lemmas]) | sure, (trees.tags == TAG["PRON"]) | sure
     second = listed & ~reflexive & np.roll(pronoun & reflexive, 1)
     second[starts[:-1]] = False
@@ -61,7 +61,7 @@ def _attach_clitics(trees: Trees, starts: Array, language: Language, has_lemma: 
     wrong = ~_being(
         trees, *_OBJECTS, Role.SUBJECT, Role.PASSIVE_SUBJECT, Role.OBLIQUE, Role.CONJUNCT
     )
-    wrong |= only_object & (~_being(trees, *_OBJECTS) | (trees.heads < places))
+    wrong |= (only_object & ~_being(trees, *_OBJECTS)) | (sure & (trees.heads < places))
     is_verb, movable = among(trees.tags, VERBS), ~_governing(trees, places >= 0)
     hosts = np.flatnonzero(is_verb)
     verbs = np.where(_being(trees, *_HELPING), trees.heads, places)

@@ -90,8 +90,12 @@ def _rejoined(words: list[TypedWord], vocabulary: Vocabulary) -> list[TypedWord]
             return split_words(words[1].key + verb, language)
     for whole, apart in language.joined_words.items():  # *zu Grunde* is *zugrunde*
         size = apart.count(" ") + 1
-        for at in range(len(words) - size):
-            if " ".join(word.key for word in words[at : at + size]) == apart:
+        for at in range(len(words)):
+            if " ".join(word.key for word in words[at : at + size]) != apart:
+                continue
+            if at + size == len(words):  # with no verb, the words are matched as they are typed
+                words[-1].alternatives += (whole,)
+            else:
                 form = " ".join(word.form for word in words[at : at + size] if word.form)
                 words[at : at + size] = [replace(words[at], form=form, key=whole)]
     for word in words:

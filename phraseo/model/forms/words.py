@@ -91,7 +91,8 @@ def _pieces(form: str, language: Language) -> list[str]:
 
     pieces: list[str] = []
     for piece in _PIECES.findall(_BRACKETED.sub(bracketed, text)):
-        joined = key(f"{pieces[-1].split('/')[-1]}_{piece.split('/')[0]}") if pieces else ""
+        ends = (pieces[-1].split("/")[-1], piece.split("/")[0]) if pieces else ()
+        joined = "_".join(map(key, ends))
         if any(joined in names for names in language.slots.values()):
             piece = f"{pieces.pop()} {piece}"
         pieces.append(piece)
