@@ -12,6 +12,8 @@ def main() -> None:
     if sys.getfilesystemencoding() == "ascii":  # arguments and file names could hold no accent
         os.environ["PYTHONUTF8"] = "1"
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    # By default, idle threads of the matrix library spin for a long time after each small product.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "18")
     interrupted = False
 
     def interrupt(*_: object) -> None:

@@ -114,7 +114,7 @@ class Lemmatiser:
             )
             for upos in ("ADJ", "VERB")
         )
-        return adjective and not verb and lemma != self._language.copula
+        return adjective and not verb and lemma.endswith(min(self._endings, key=len))
 
     def _is_mostly_verb(self, form: str) -> bool:
         return 2 * self._as_verb.get(form, Counter()).total() > self._uses[form]
