@@ -134,6 +134,8 @@ class Lexicon(Front):
     # Imports
     import_corpus = offered(lambda: part.CorpusImports.import_corpus)
     import_text = offered(lambda: part.CorpusImports.import_text)
+    harvest = offered(lambda: part.Harvests.harvest)
+    harvested = reading(lambda: part.Harvests.harvested)
     import_counts = offered(lambda: part.CorpusImports.import_counts)
     import_wordnet = offered(lambda: part.WordnetImports.import_wordnet)
     import_multiwordnet = offered(lambda: part.WordnetImports.import_multiwordnet)
@@ -215,6 +217,7 @@ class Lexicon(Front):
     variant_queue = reading(lambda: part.VariantQueue.variant_queue)
     accept_variant = offered(lambda: part.VariantDecisions.accept_variant)
     variant_verdict = reading(lambda: part.VariantDecisions.variant_verdict)
+    variant_verdicts = reading(lambda: part.VariantDecisions.variant_verdicts)
     reject_variant = offered(lambda: part.VariantDecisions.reject_variant)
     variant_grid = reading(lambda: part.VariantGrids.variant_grid)
     substituted = reading(lambda: part.VariantGrids.substituted)

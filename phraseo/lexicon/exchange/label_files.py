@@ -230,7 +230,7 @@ class LabelFiles:
             waiting[anchor_of(each.line)].append(each)
         digests = np.array([digest_of(anchor) for anchor in waiting], np.uint64)
         sentences = []
-        for shard in self._resources.of().corpora.shards_of(self._sources.all("corpus")):
+        for shard in self._resources.of().corpora.all_parsed(self._sources.all("corpus")):
             for number in np.flatnonzero(np.isin(shard.arrays["digest"], digests)).tolist():
                 if given := waiting.pop(shard.anchor(number), None):
                     idiomatic = [
@@ -242,8 +242,8 @@ class LabelFiles:
                     sentences.append(LabelledSentence(shard, number, rows, idiomatic))
         if waiting:
             raise NotFoundError(
-                f"{len(waiting):,} labelled sentences are in no corpus of the lexicon, and .cupt "
-                "needs their words. Import their corpus, or export a table (.tsv)."
+                f"Some labelled sentences ({len(waiting):,}) are in no corpus of the lexicon, and "
+                ".cupt needs their words. Import their corpus, or export a table (.tsv)."
             )
         return sentences
 

@@ -1,6 +1,7 @@
 """The resources of one language at one moment."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -9,6 +10,7 @@ from phraseo.lexicon.resources.corpora import Corpora
 from phraseo.lexicon.storage.cache import Cache
 from phraseo.lexicon.storage.folder import Folder
 from phraseo.lexicon.storage.sources import Sources
+from phraseo.model.entry import Entry
 from phraseo.model.language import language as language_rules
 from phraseo.model.source import Source
 
@@ -61,6 +63,12 @@ class LanguageView:
 
         return NearWords(self.code, self.corpora, self.wordnets, self.spaces, self.cache)
 
+    def of_entry(self, entry: Entry) -> "LanguageView":
+        """The view in which an expression's own lines are sought, with those harvested for it."""
+        view = copy(self)
+        view.corpora = self.corpora.of_entry(entry)
+        return view
+
 
 @dataclass(eq=False)
 class Resources:
@@ -70,7 +78,7 @@ class Resources:
 
     def of(self, language: str | None = None, *arriving: Source) -> LanguageView:
         """By default, the lexicon's own language. `arriving` sources are not published yet."""
-        code, listed = self._folder.code(language), [*self._sources.all(), *arriving]
+        code, listed = self._folder.code(language), [*self._sources.with_harvests(), *arriving]
         return LanguageView(code, listed, self._folder, self._sources, self._cache)
 
     @property

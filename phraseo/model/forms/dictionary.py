@@ -1,6 +1,6 @@
 """simplemma's table from form to lemma. It is slow to load, so it is asked last."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -30,6 +30,16 @@ def paradigms(code: str) -> Counter[str]:
     # Its public view takes eight times as long. setup.cfg holds simplemma to this layout.
     counts = Counter(table._dict.values() if table else ())  # noqa: SLF001
     return Counter({lemma.decode(): count for lemma, count in counts.items()})
+
+
+def listed_forms(code: str) -> Callable[[str], list[str]]:
+    """The table's forms of a lemma, whatever their letter case."""
+    from simplemma.strategies.dictionaries.dictionary_factory import DEFAULT_DICTIONARY_FACTORY
+
+    name, forms = dictionary_name(code), defaultdict[str, list[str]](list)
+    for form, lemma in DEFAULT_DICTIONARY_FACTORY.get_dictionary(name).items() if name else ():
+        forms[lemma].append(form)
+    return lambda lemma: [f.lower() for each in (lemma, lemma.title()) for f in forms.get(each, ())]
 
 
 def dictionary_name(code: str) -> str | None:
