@@ -100,8 +100,8 @@ class Lemmatiser:
 
     def _is_verb(self, lemma: str) -> bool:
         return lemma.endswith(self._endings) and any(
-            (self._size(rest) >= VERB_FORMS and not self._is_participle(rest))
-            or self._infinitives[rest] >= VERB_FORMS
+            max(self._size(rest), self._infinitives[rest]) >= VERB_FORMS
+            and not self._is_participle(rest)
             for _, rest in self._separated(lemma)
         )
 
