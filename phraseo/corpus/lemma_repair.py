@@ -100,8 +100,8 @@ class Lemmatiser:
 
     def _is_verb(self, lemma: str) -> bool:
         return lemma.endswith(self._endings) and any(
-            (self._size(rest) >= VERB_FORMS and not self._is_participle(rest))
-            or self._infinitives[rest] >= VERB_FORMS
+            max(self._size(rest), self._infinitives[rest]) >= VERB_FORMS
+            and not self._is_participle(rest)
             for _, rest in self._separated(lemma)
         )
 
@@ -114,7 +114,7 @@ class Lemmatiser:
             )
             for upos in ("ADJ", "VERB")
         )
-        return adjective and not verb and lemma != self._language.copula
+        return adjective and not verb and lemma.endswith(min(self._endings, key=len))
 
     def _is_mostly_verb(self, form: str) -> bool:
         return 2 * self._as_verb.get(form, Counter()).total() > self._uses[form]
