@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from functools import cache
-from typing import Any
 
 
 @cache
@@ -26,10 +25,7 @@ def paradigms(code: str) -> Counter[str]:
     from simplemma.strategies.dictionaries.dictionary_factory import DEFAULT_DICTIONARY_FACTORY
 
     name = dictionary_name(code)
-    table: Any = DEFAULT_DICTIONARY_FACTORY.get_dictionary(name) if name else None
-    # Its public view takes eight times as long. setup.cfg holds simplemma to this layout.
-    counts = Counter(table._dict.values() if table else ())  # noqa: SLF001
-    return Counter({lemma.decode(): count for lemma, count in counts.items()})
+    return Counter(DEFAULT_DICTIONARY_FACTORY.get_dictionary(name).values() if name else ())
 
 
 def listed_forms(code: str) -> Callable[[str], list[str]]:
