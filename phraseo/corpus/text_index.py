@@ -76,7 +76,8 @@ class TextIndex:
                 for part, first in zip(self.parts, self.firsts, strict=False)
             ]
         )
-        return found[self.arrays["sample"].ravel().searchsorted(found, "right") % 2 == 0]
+        outside = self.arrays["sample"].ravel().searchsorted(found, "right") % 2 == 0
+        return np.asarray(found[outside])
 
     def read(self, sentences: Iterable[int]) -> Iterator[tuple[str, int, str]]:
         """The place of each one's paragraph, its number in that paragraph, and its text."""

@@ -26,7 +26,7 @@ PARAGRAPH_CHARACTERS = 10_000
 BATCH_CHARACTERS = 50_000
 WRAPPED_WIDTH = 120
 """A longer line was not wrapped, so a paragraph ends with it."""
-SERIAL_CHARACTERS = 200_000
+SERIAL_CHARACTERS = 400_000
 """Less text than this is parsed before other processes could load the model."""
 BYTES_AN_HOUR, PACKING = 110e6, 3
 """What one core parses, and how many times larger a compressed text is when it is unpacked."""

@@ -43,7 +43,7 @@ def pmi(table: Contingency) -> Floats:
     return log2(table.pair / table.expected)
 
 
-def smoothed_pmi(table: Contingency, added: float = 0.5) -> Floats:
+def smoothed_pmi(table: Contingency, added: float | Floats = 0.5) -> Floats:
     """PMI that an unseen variant has too. It favours rare words, so it is never shown."""
     return log2((table.pair + added) / table.expected)
 

@@ -6,7 +6,9 @@ are all the sentences that could hold it, or a random share of them. So its line
 larger corpus, whose size is known, while they say nothing of any other expression.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -23,6 +25,17 @@ from phraseo.model.shapes import fixed_words
 from phraseo.model.source import Source
 
 HARVEST_FILE = "harvest.arrays"
+_heeded: ContextVar[bool] = ContextVar("harvests_heeded", default=True)
+
+
+@contextmanager
+def without_harvests() -> Iterator[None]:
+    """Inside, every expression has the lines of the counted corpora alone."""
+    token = _heeded.set(False)
+    try:
+        yield
+    finally:
+        _heeded.reset(token)
 
 
 @dataclass(frozen=True)
@@ -63,7 +76,7 @@ class HarvestedText:
 
     def record(self, entry: Entry, any_wording: bool = False) -> Record | None:
         """The largest harvest of this entry, or of an expression that was typed as it is."""
-        same = self.records.get(lemmas_of(entry), []) if self.records else []
+        same = self.records.get(lemmas_of(entry), []) if self.records and _heeded.get() else []
         if same and not any_wording:
             name, own = identity(entry), entry.id or None
             same = [each for each in same if each.identity == name or each.entry_id == own]

@@ -15,6 +15,7 @@ from phraseo.errors import InputError, one_of
 from phraseo.lexicon.entries.editing import Editor
 from phraseo.lexicon.entries.lookup import listed
 from phraseo.lexicon.entries.store import EntryStore
+from phraseo.lexicon.resources.harvested import without_harvests
 from phraseo.lexicon.resources.view import LanguageView, Resources
 from phraseo.lexicon.scores.fixedness import NEAR_WORDS, scale_of
 from phraseo.lexicon.scores.idiomaticity import built_in_scale, family_of, kinds_of
@@ -96,6 +97,7 @@ class Discovery:
     _scorer: Scorer
     _listener: GroupingListener
 
+    @without_harvests()
     def discover(
         self,
         *,

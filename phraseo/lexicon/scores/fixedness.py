@@ -157,8 +157,8 @@ def measure_pairs(
     counts = view.corpora.pairs[relation]
     table, lexical = counts.contingency(heads, dependents), np.full(len(heads), np.nan)
     uses, scale = harvested or (table.pair, np.ones(len(heads)))
-    margins = ((side - table.pair) * scale + uses for side in (table.head, table.dependent))
-    table = Contingency(uses, *margins, table.total * scale)
+    head, dependent = ((side - table.pair) * scale + uses for side in (table.head, table.dependent))
+    table = Contingency(uses, head, dependent, table.total * scale)
     if k and (enough := uses >= measure.MIN_USES).any():
         near = view.near_words.pairs(relation, heads[enough], dependents[enough], sources, k)
         lexical[enough] = measure.lexical_fixedness(

@@ -62,7 +62,7 @@ class Maintenance:
 
     def source_damage(self) -> Iterator[Damage]:
         for source in track(self._sources.all(), "Checking sources"):
-            faults = []
+            faults: list[str] = []
             for part in (source, *self._sources.harvests_of(source)):
                 folder, sealed = self._sources.folder_of(part.id), part.details.get("sealed", {})
                 faults += alterations(self._database, part.id, folder, sealed)
