@@ -81,6 +81,7 @@ class StoredScores:
             select(entries_table.c.id, scores.c.lemmas)
             .select_from(joined)
             .where(fresh.is_not(True))
+            .limit(FEW + 1)
         )
         removed = select(scores.c.entry_id, scores.c.lemmas).where(
             scores.c.entry_id.not_in(select(entries_table.c.id))
@@ -91,7 +92,8 @@ class StoredScores:
                 for query in (changed, removed)
             )
             if len(edited) + len(gone) > FEW:
-                return list(connection.scalars(select(entries_table.c.id))), list(gone)
+                every = select(entries_table.c.id).limit(QUICK + 1 if self._cache.hurried else None)
+                return list(connection.scalars(every)), list(gone)
             relabelled = select(annotations.c.entry_id).where(annotations.c.id > last_label)
             held = [set(text.split("\n")) for text in (edited | gone).values() if text]
             held += [set(_lemmas(entry)) for entry in self._store.entries(edited)]
@@ -145,7 +147,8 @@ class StoredScores:
                 self._delete_scores([row[0] for row in part])
                 self._database.load(scores, part)
                 self._database.load(observations, (each for row in part for each in seen[row[0]]))
-            self._database.give_way()
+            if len(part) == WRITTEN:
+                self._database.give_way()
 
     def _delete_scores(self, ids: list[str]) -> None:
         for batch in batches(ids, WRITTEN):
