@@ -21,7 +21,6 @@ from phraseo.model.patterns import Pair, pattern_names
 from phraseo.model.shapes import is_pronominal, shape_of
 from phraseo.model.source import EVIDENCE
 
-ALPHA = 0.5
 NEAR_WORDS = 25
 """For each of a pair's two words, which makes about 50 variants."""
 ALIKE_COUNTS = 2
@@ -295,9 +294,9 @@ def _unseen(scale: Array) -> Array:
     """What a substitution's count is raised by, where its expression was harvested.
 
     That count is the sample's. With the usual amount, every rare expression would look free. With
-    that amount for the whole text, every one would look fixed. This is the mean of the two.
+    that amount for the whole text, every one would look fixed. This is their geometric mean.
     """
-    return np.asarray(measure.UNSEEN_USES / scale**ALPHA)
+    return np.asarray(measure.UNSEEN_USES / np.sqrt(scale))
 
 
 def _syntactic(seen: Array, counts: Counts) -> Array:
