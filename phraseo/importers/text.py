@@ -228,6 +228,7 @@ def dialect_for(model: str, given: Dialect | None) -> Dialect:
 
 
 def _parse(model: str, dialect: Dialect, keep: Path | None, group: list[TextBatch]) -> list[Piece]:
+    _pipeline(model)  # joblib would take a model that its worker loads later for a leak
     kept = keep and keep / f"{xxh3_64_hexdigest(repr(group).encode())}.parsed"
     texts = kept.read_bytes().split(b"\0") if kept and kept.exists() else [*_conllu(model, group)]
     if kept and not kept.exists():
