@@ -26,7 +26,7 @@ PARAGRAPH_CHARACTERS = 10_000
 BATCH_CHARACTERS = 50_000
 WRAPPED_WIDTH = 120
 """A longer line was not wrapped, so a paragraph ends with it."""
-SERIAL_CHARACTERS = 200_000
+SERIAL_CHARACTERS = 400_000
 """Less text than this is parsed before other processes could load the model."""
 BYTES_AN_HOUR, PACKING = 110e6, 3
 """What one core parses, and how many times larger a compressed text is when it is unpacked."""
@@ -228,6 +228,7 @@ def dialect_for(model: str, given: Dialect | None) -> Dialect:
 
 
 def _parse(model: str, dialect: Dialect, keep: Path | None, group: list[TextBatch]) -> list[Piece]:
+    _pipeline(model)  # joblib would take a model that its worker loads later for a leak
     kept = keep and keep / f"{xxh3_64_hexdigest(repr(group).encode())}.parsed"
     texts = kept.read_bytes().split(b"\0") if kept and kept.exists() else [*_conllu(model, group)]
     if kept and not kept.exists():
