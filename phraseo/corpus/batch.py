@@ -69,6 +69,8 @@ class Batch:
         self.as_typed = np.ones(len(templates))
         self.parses = np.zeros(0, np.int64)
         """The other trees that the corpus uses for the templates, as `template << 32 | parse`."""
+        self.learns_trees = True
+        """Whether it may be settled, so that the other trees of its words are worth noting."""
         self.settled = False
         self.held: list[Any] | None = None
         """The `Unsettled` that settled it, unless they were too many to hold."""

@@ -54,6 +54,7 @@ def count_fillers(shards: Sequence[Shard], frames: Iterable[Frame]) -> dict[Fram
     found: list[Counter[str]] = [Counter() for _ in distinct]
     batch = Batch([frame.template for frame in distinct])
     batch.narrow = np.array([frame.narrow for frame in distinct], bool)
+    batch.learns_trees = False
     for matches in match_all(shards, batch):
         shard, words = (
             matches.shard,

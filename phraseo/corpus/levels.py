@@ -79,8 +79,10 @@ class Bindings(Bound):
         labelled, via = self._labelled()
         tree = (labelled | self.untested).all(axis=0) & ~flat
         parse = np.zeros(len(template), np.int64)
-        if (open_ := ~(tree | as_worded)).any():
-            parse = self._parse() * open_
+        rules = language(self.shard.language)
+        trees_count = batch.learns_trees or loose or rules.loose_trees or not rules.name
+        if trees_count and (undecided := ~(tree | as_worded)).any():
+            parse = self._parse() * undecided
         possible = (tree | (parse > 0) | self.close()) & self.found.all(axis=0)
         if self.any_asks(Need.THROUGH_SLOT):
             possible &= ~self._false_pro_forms() & ~self._marks_own_verb()

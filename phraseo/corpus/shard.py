@@ -102,8 +102,9 @@ class Shard:
 
     def positions(self, lemmas: Iterable[str]) -> Array:
         """Those of several lemmas, in order."""
-        runs = [np.zeros(0, np.intp), *map(self.occurrences, lemmas)]
-        return np.sort(np.concatenate(runs), kind="stable")
+        held, starts = self.lemmas.find_all([*lemmas]), self.arrays["posting_starts"]
+        slots = spread(starts[held[held >= 0]], starts[held[held >= 0] + 1])[1]
+        return np.sort(self.arrays["postings"][slots]).astype(np.intp)
 
     def lemma_frequencies(self, indexes: Array) -> Array:
         """How often each lemma occurs; 0 for the index -1."""
