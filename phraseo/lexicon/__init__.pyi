@@ -4,7 +4,6 @@ from .demo import Demo as Demo
 from .demo import make_demo_folder as make_demo_folder
 from .entries.authorship import Authorship as Authorship
 from .entries.editing import Editor as Editor
-from .entries.editing import LineFinder as LineFinder
 from .entries.history import History as History
 from .entries.imports import EntryImports as EntryImports
 from .entries.long_changes import LongChanges as LongChanges
@@ -30,7 +29,6 @@ from .harvests import Harvests as Harvests
 from .preparation import Preparation as Preparation
 from .resources.corpus_imports import CorpusImports as CorpusImports
 from .resources.space_imports import SpaceImports as SpaceImports
-from .resources.spaces import SpaceListener as SpaceListener
 from .scores.discovery import Discovery as Discovery
 from .scores.evaluation import Evaluation as Evaluation
 from .scores.light_verbs import LightVerbs as LightVerbs

@@ -12,7 +12,6 @@ from phraseo.lexicon.entries.labels import Labels
 from phraseo.lexicon.entries.links import EntryLinks
 from phraseo.lexicon.entries.lookup import Lookup
 from phraseo.lexicon.entries.store import EntryStore
-from phraseo.lexicon.harvests import Harvests
 from phraseo.lexicon.resources.view import LanguageView, Resources
 from phraseo.lexicon.scores.scorer import Scorer
 from phraseo.lexicon.uses.concordance import Concordance
@@ -52,7 +51,6 @@ class Articles:
     _scorer: Scorer
     _variants: Variants
     _families: Families
-    _harvests: Harvests
 
     def show(
         self,
@@ -82,7 +80,7 @@ class Articles:
             meaning.append(score.reason)
         lines, doubts = self._examples(judged, examples)
         taken = self._matching.taken_by_others(entry) if view.corpora.with_lines else {}
-        harvest, own = self._harvests.harvested(entry), view.corpora.of_entry(entry)
+        harvest, own = self._concordance.harvested(entry), view.corpora.of_entry(entry)
         return Article(
             harvest=harvest,
             can_harvest=own.capped or len(own.records) < len(own.texts),

@@ -15,8 +15,8 @@ from phraseo.lexicon.parts import Front, Parts, offered, plain, reading
 from phraseo.lexicon.storage.cache import Cache
 from phraseo.lexicon.storage.changes import UNFINISHED
 from phraseo.lexicon.storage.folder import Folder, make_folder
+from phraseo.lexicon.storage.listeners import GroupingListener, LineFinder, SpaceListener
 from phraseo.lexicon.storage.sources import SourceListener, Sources
-from phraseo.model.candidates import GroupingListener
 from phraseo.schema.location import SQLITE, password_in
 
 
@@ -48,8 +48,8 @@ class Lexicon(Front):
                 deleting_files=lambda: parts[Cache].release(),
                 replacing=lambda *change: parts[part.LabelAnchors].follow_corpus(*change),
             ),
-            part.LineFinder(lambda *named: parts[part.Annotation].line_named(*named)),
-            part.SpaceListener(built=self._prepare),
+            LineFinder(lambda *named: parts[part.Annotation].line_named(*named)),
+            SpaceListener(built=self._prepare),
             GroupingListener(lambda *found: parts[part.Grouping].grouped(*found)),
         )
         self._parts = parts
@@ -136,7 +136,7 @@ class Lexicon(Front):
     import_corpus = offered(lambda: part.CorpusImports.import_corpus)
     import_text = offered(lambda: part.CorpusImports.import_text)
     harvest = offered(lambda: part.Harvests.harvest)
-    harvested = reading(lambda: part.Harvests.harvested)
+    harvested = reading(lambda: part.Concordance.harvested)
     import_counts = offered(lambda: part.CorpusImports.import_counts)
     import_wordnet = offered(lambda: part.WordnetImports.import_wordnet)
     import_multiwordnet = offered(lambda: part.WordnetImports.import_multiwordnet)

@@ -8,7 +8,6 @@ from uuid import uuid4
 import numpy as np
 
 from phraseo.arrays import Array, locate, save_arrays
-from phraseo.corpus.excerpts import Excerpts
 from phraseo.corpus.shard import Shard, evenly_spread, repeats_in
 from phraseo.errors import InputError, NotFoundError
 from phraseo.interface import command, option
@@ -17,7 +16,7 @@ from phraseo.lexicon.resources.harvested import HARVEST_FILE, HarvestedText, lem
 from phraseo.lexicon.resources.view import LanguageView, Resources
 from phraseo.lexicon.storage.folder import Folder
 from phraseo.lexicon.storage.sources import NewSource, Sources, Staging
-from phraseo.lexicon.uses.matching import Matching
+from phraseo.lexicon.uses.concordance import Concordance
 from phraseo.lexicon.variants.ranking import Ranking
 from phraseo.model.entry import Entry, Expression
 from phraseo.model.forms import identity
@@ -40,7 +39,7 @@ class Harvests:
     _sources: Sources
     _resources: Resources
     _lookup: Lookup
-    _matching: Matching
+    _concordance: Concordance
     _ranking: Ranking
 
     def harvest(
@@ -81,28 +80,8 @@ class Harvests:
                     )
                     asked = [each for each in entries if each.language == code]
                     parsed.update(dict(harvest.run(asked, sentences)))
-        found = ((self.harvested(each), parsed[each]) for each in entries)
+        found = ((self._concordance.harvested(each), parsed[each]) for each in entries)
         return [replace(each, parsed=count) for each, count in found if each]
-
-    def harvested(self, expression: Expression, language: str | None = None) -> Harvest | None:
-        """How much text its lines come from; None if it has not been harvested."""
-        if not self._sources.all(HARVEST):
-            return None
-        entry = self._lookup.resolve(expression, language)
-        corpora = self._resources.of(entry.language).corpora.of_entry(entry)
-        if not (records := corpora.records):
-            return None
-        parts = self._matching.found(entry).parts
-        sentences = sum(each.sentences for each in records)
-        candidates = sum(each.candidates for each in records)
-        words = sum(shard.size for shard in corpora.shards_of(corpora.with_lines or corpora.all))
-        return Harvest(
-            entry.form,
-            sum(map(len, parts)),
-            sum(len(part) for part in parts if isinstance(part.shard, Excerpts)),
-            words + sum(each.words for each in records),
-            *(words, sentences, candidates, corpora.capped),
-        )
 
 
 @dataclass

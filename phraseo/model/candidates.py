@@ -1,8 +1,6 @@
 """What discovery offers: candidates for entries, and nouns that may go with a light verb."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from phraseo.model import patterns
 
@@ -43,11 +41,6 @@ class Candidate:
     example_spans: tuple[tuple[int, int], ...] = field(default=(), repr=False)
     variant_of: str | None = None
     """An earlier candidate of which it is a likely variant."""
-
-
-class GroupingListener(NamedTuple):
-    grouped: Callable[[list[Candidate], str], list[Candidate]]
-    """Puts the variants of one expression together. It is given the language."""
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Authoring: adding, editing, removing, merging and splitting entries."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Unpack, cast
@@ -17,6 +17,7 @@ from phraseo.lexicon.entries.usage_labels import UsageLabels
 from phraseo.lexicon.resources.view import Resources
 from phraseo.lexicon.storage.changes import Changes
 from phraseo.lexicon.storage.folder import language_code
+from phraseo.lexicon.storage.listeners import LineFinder
 from phraseo.model.amending import (
     FLATTENED,
     Amendment,
@@ -32,7 +33,6 @@ from phraseo.model.arranging import arranged, merged_away
 from phraseo.model.differences import differences
 from phraseo.model.entry import Entry, Example, Expression, Link, Sense
 from phraseo.model.forms import identity, tree_text
-from phraseo.model.lines import Match
 from phraseo.model.notation import link_target, parse_link
 from phraseo.model.record import Record
 from phraseo.model.shapes import is_verbal
@@ -46,13 +46,6 @@ from phraseo.schema.database import Database
 AUTO, CORPUS = "auto", "corpus"
 """In place of a tree: analyse the form again, or take the tree that the corpus has for it."""
 _SYNSET = re.compile(r"(?=.*\d)\S+")
-
-
-@dataclass(frozen=True)
-class LineFinder:
-    """How the editor reaches the corpora, which are a higher part."""
-
-    line_named: Callable[[Entry, str], Match]
 
 
 @dataclass(eq=False)

@@ -12,9 +12,10 @@ from phraseo.arrays import save_arrays
 from phraseo.errors import InputError, NotFoundError, refuse_unused
 from phraseo.files import PathLike
 from phraseo.interface import command
-from phraseo.lexicon.resources.spaces import FILE, SpaceListener
+from phraseo.lexicon.resources.spaces import FILE
 from phraseo.lexicon.resources.view import Resources
 from phraseo.lexicon.storage.folder import Folder
+from phraseo.lexicon.storage.listeners import SpaceListener
 from phraseo.lexicon.storage.sources import NewSource, SourceOptions, Sources, Staging
 from phraseo.model.source import ImportReport
 from phraseo.spaces.settings import ALGORITHM, SpaceSettings

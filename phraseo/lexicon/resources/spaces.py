@@ -1,9 +1,8 @@
 """The vector spaces and thesauruses of one language."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import isnan
-from typing import NamedTuple
 
 import numpy as np
 
@@ -134,8 +133,3 @@ class Spaces:
                 lists = [[link for link in near if link[0] in fit] for near in lists]
             found |= {lemma: near[:k] for lemma, near in zip(held, lists, strict=True) if near}
         return found
-
-
-class SpaceListener(NamedTuple):
-    built: Callable[[str, str | None], None]
-    """Called with the language and the scheduler."""

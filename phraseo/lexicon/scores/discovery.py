@@ -22,6 +22,7 @@ from phraseo.lexicon.scores.idiomaticity import built_in_scale, family_of, kinds
 from phraseo.lexicon.scores.scorer import Scorer
 from phraseo.lexicon.scores.survey import Observations, main_lemmas, main_words, survey_of
 from phraseo.lexicon.storage.changes import Changes
+from phraseo.lexicon.storage.listeners import GroupingListener
 from phraseo.lexicon.uses.wordings import (
     Worded,
     article_of,
@@ -40,7 +41,6 @@ from phraseo.model.candidates import (
     LIGHT_VERB,
     LITERAL,
     Candidate,
-    GroupingListener,
 )
 from phraseo.model.entry import Entry, Example, Expression, Sense
 from phraseo.model.forms import identity, identity_of

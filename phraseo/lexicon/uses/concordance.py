@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from phraseo.arrays import Array
+from phraseo.corpus.excerpts import Excerpts
 from phraseo.corpus.facets import Facet
 from phraseo.corpus.levels import Level
 from phraseo.corpus.lines import with_particles, written
@@ -21,6 +22,7 @@ from phraseo.lexicon.uses.examples import Judged, plain_order
 from phraseo.lexicon.uses.matching import Found, Matching, line_id
 from phraseo.lexicon.uses.summaries import usual_forms
 from phraseo.model.entry import Entry, Expression
+from phraseo.model.harvest import Harvest
 from phraseo.model.lines import LEVELS, Group, Match, Selection
 from phraseo.model.scores import CanonicalForm
 
@@ -96,6 +98,24 @@ class Concordance:
         entry = self._lookup.resolve(expression, language)
         return usual_forms(
             self._resources.of(entry.language), entry, self._matching.counted(entry).parts
+        )
+
+    def harvested(self, expression: Expression, language: str | None = None) -> Harvest | None:
+        """How much text its lines come from; None if it has not been harvested."""
+        entry = self._lookup.resolve(expression, language)
+        corpora = self._resources.of(entry.language).corpora.of_entry(entry)
+        if not (records := corpora.records):
+            return None
+        parts = self._matching.found(entry).parts
+        sentences = sum(each.sentences for each in records)
+        candidates = sum(each.candidates for each in records)
+        words = sum(shard.size for shard in corpora.shards_of(corpora.with_lines or corpora.all))
+        return Harvest(
+            entry.form,
+            sum(map(len, parts)),
+            sum(len(part) for part in parts if isinstance(part.shard, Excerpts)),
+            words + sum(each.words for each in records),
+            *(words, sentences, candidates, corpora.capped),
         )
 
     def lack_of_lines(self, language: str | None = None) -> str | None:
