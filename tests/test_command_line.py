@@ -24,6 +24,7 @@ HEAVY = {
     *("pyoxigraph", "alembic", "spacy", "torch", "fastapi", "dask", "psycopg", "rdflib"),
 }
 WHOLE = (
+    "harvest",
     "show",
     "info",
     "check",

@@ -215,7 +215,8 @@ def test_every_form_is_refused_under_another_name(web, lexicon):
     assert state(lexicon) == before
     posts = {r.path for module in PAGES for r in module.router.routes if "POST" in r.methods}
     sent = {action.partition("?")[0].replace(own, "{entry_id}") for action in forms}
-    elsewhere = {"/start", "/uploads/{upload_id}", "/tasks/{task_id}/cancel"}  # tests of tasks
+    # The tests of tasks send these.
+    elsewhere = {"/start", "/harvest", "/uploads/{upload_id}", "/tasks/{task_id}/cancel"}
     assert posts - sent == {"/sign-in", "/sign-out", "/text", "/sparql", *elsewhere}
 
 

@@ -75,7 +75,7 @@ class Harvests:
         with FileLock(self._folder.home / ".harvest.lock"):  # else two might parse one sentence
             for code, own in texts.items():
                 for text in own:
-                    harvest = _Harvest(
+                    harvest = _HarvestRun(
                         self._sources, self._resources, text.source, model, scheduler
                     )
                     asked = [each for each in entries if each.language == code]
@@ -85,7 +85,7 @@ class Harvests:
 
 
 @dataclass
-class _Harvest:
+class _HarvestRun:
     """One run over one text."""
 
     sources: Sources

@@ -17,7 +17,7 @@ from phraseo.corpus.shard import Shard, open_corpus
 from phraseo.corpus.templates import Template, Typed, template_of
 from phraseo.errors import NotFoundError, suggestion
 from phraseo.interface import command, option
-from phraseo.lexicon.resources.harvested import HarvestedText, Record
+from phraseo.lexicon.resources.harvested import HarvestedText, HarvestRecord
 from phraseo.lexicon.resources.word_table import WordTable
 from phraseo.lexicon.storage.cache import Cache, Derived, Stored
 from phraseo.lexicon.storage.sources import Sources
@@ -48,7 +48,7 @@ class Corpora:
     _listed: Sequence[Source]
     _sources: Sources
     _cache: Cache
-    records: tuple[Record, ...] = ()
+    records: tuple[HarvestRecord, ...] = ()
     """The harvests of one expression. They add to `chosen_shards`, and never to `shards`."""
 
     def __post_init__(self) -> None:

@@ -39,7 +39,7 @@ def without_harvests() -> Iterator[None]:
 
 
 @dataclass(frozen=True)
-class Record:
+class HarvestRecord:
     harvest: int
     number: int
     """The id of its source, and its place there."""
@@ -64,17 +64,17 @@ class HarvestedText:
     def __init__(self, text: Source, harvests: Sequence[Source], sources: Sources) -> None:
         self.source, self._folder_of = text, sources.folder_of
         self._harvests = [each for each in harvests if each.details["text"] == text.id]
-        self.records: dict[str, list[Record]] = {}
+        self.records: dict[str, list[HarvestRecord]] = {}
         for harvest in self._harvests:
             for number, said in enumerate(harvest.details["records"]):
-                record = Record(harvest.id, number, text.id, *said)
+                record = HarvestRecord(harvest.id, number, text.id, *said)
                 self.records.setdefault(record.lemmas, []).append(record)
 
     @cached_property
     def index(self) -> TextIndex:
         return TextIndex(self._folder_of(self.source.id))
 
-    def record(self, entry: Entry, any_wording: bool = False) -> Record | None:
+    def record(self, entry: Entry, any_wording: bool = False) -> HarvestRecord | None:
         """The largest harvest of this entry, or of an expression that was typed as it is."""
         same = self.records.get(lemmas_of(entry), []) if self.records and _heeded.get() else []
         if same and not any_wording:
@@ -101,7 +101,7 @@ class HarvestedText:
         order = np.argsort(numbers)
         return numbers[order], np.arange(len(held)).repeat([*map(len, held)])[order]
 
-    def excerpts(self, record: Record) -> list[Shard]:
+    def excerpts(self, record: HarvestRecord) -> list[Shard]:
         arrays = load_arrays(self._folder_of(record.harvest) / HARVEST_FILE)[0]
         chosen, (numbers, holders) = arrays[str(record.number)], self.parsed
         of = partial(Excerpts, index=self.index, chosen=chosen)
