@@ -27,7 +27,7 @@ def time_methods(folder: str, file: str) -> None:
     from phraseo import Lexicon
 
     lexicon, times = Lexicon(folder), {}
-    for kind, listed in json.loads(Path(file).read_text()).items():
+    for kind, listed in json.loads(Path(file).read_bytes()).items():
         forms = iter(listed)
         for name, size in METHODS.items():
             method, options = getattr(lexicon, name), {"limit": 30} if name == "find" else {}
@@ -91,7 +91,7 @@ def main(data: Path, earlier: Path, work: Path) -> None:
     once("`build space`", "build", "space")
     once("`discover`", "discover", "--format", "tsv")
     asked = expressions(work / "now")
-    (work / "asked.json").write_text(json.dumps(asked))
+    (work / "asked.json").write_text(json.dumps(asked), "utf-8")
     before, now = (
         json.loads(python(source, __file__, folder, work / "asked.json")[2])
         for folder, source in versions.items()

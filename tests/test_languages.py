@@ -180,14 +180,14 @@ def test_a_sense_sets_a_wording_apart_and_no_line_is_called_literal(make_lexicon
         )
 
     lexicon = make_lexicon("it")
-    sentences = [pulling("un/uno", "filo", "Sing")] * 5 + [pulling("i/il", "fili", "Plur")] * 6
+    sentences = [pulling("un/uno", "filo", "Sing")] * 5 + [pulling("i/il", "fili", "Plur")] * 4
     lexicon.import_corpus(write(tmp_path, sentences))
-    assert lexicon.count(lexicon.add("tirare un filo")) == 11
+    assert lexicon.count(lexicon.add("tirare un filo")) == 9
     article = lexicon.show(lexicon.edit("tirare un filo", definition="Indagare."))
-    assert (article.score.frequency, article.other_wordings, article.literal) == (5, 6, None)
+    assert (article.score.frequency, article.other_wordings, article.literal) == (5, 4, None)
     assert "includes any literal uses" in article.uses
 
-    lexicon.import_corpus(write(tmp_path, sentences[-1:] * 40, "more", "m"))
+    lexicon.import_corpus(write(tmp_path, sentences[-1:] * 3, "more", "m"))
     lexicon.remove("tirare un filo")
     assert lexicon.count(lexicon.add("tirare un filo")) == 5
 

@@ -15,6 +15,7 @@ from phraseo.model.spotting import Span
 IDEAL_WORDS = 16
 FEWEST_WORDS = 4
 RARE_USES = 2
+_NEARBY = np.array([-8, -5, -3, -2, -1, 1, 2, 3, 5, 8])
 _STOPS = frozenset(".!?…。؟！？।")
 _QUOTES = frozenset(["``", "''", *"\"'`‘’“”„«»()–—"])
 _CUT = frozenset("bcdfghjklmnpqrstvwxz")
@@ -105,8 +106,8 @@ def example_quality(shard: Shard, sentences: Array, allowed: Collection[str] = (
 
 
 def _among_capitals(shard: Shard, sentences: Array) -> Array:
-    """Whether a sentence next to each has a capital. Some corpora are all in lower case."""
-    beside = shard.starts[np.clip(np.add.outer([-1, 1], sentences), 0, len(shard.starts) - 2)]
+    """Whether a sentence near each has a capital. Some corpora are all in lower case."""
+    beside = shard.starts[np.clip(np.add.outer(_NEARBY, sentences), 0, len(shard.starts) - 2)]
     capitals = [word[:1].isupper() for word in shard.texts("forms", beside.ravel())]
     return np.asarray(np.reshape(capitals, beside.shape).any(axis=0))
 

@@ -11,15 +11,20 @@ from typing import NamedTuple
 
 import numpy as np
 
+from phraseo.arrays import is_in
 from phraseo.corpus.batch import Batch
+from phraseo.corpus.feature_bits import code
 from phraseo.corpus.matcher import Unsettled, all_candidates
 from phraseo.corpus.shard import Shard
 from phraseo.corpus.templates import Need, Template
+from phraseo.model.language import language
 
 VARIATION = 0.25
 """Other wordings count up to this share of the typed one."""
-OUTNUMBERED, CLEAR_LEAD = 4, 20
-"""With no sense, they count until they have so many times its uses, and so many more."""
+ESTABLISHED = 5
+"""With no sense, they count unless the typed wording has so many uses, and a definite article that
+it lacks has more: *chiudere un occhio* beside *chiudere gli occhi*. English is left to the estimate
+of literal lines."""
 CLEAR_SHARE = 0.25
 GOVERNED, GOVERNED_IF_COMMON = 0.2, 0.45
 """A preposition belongs to a verb if it follows this share of the verb's uses."""
@@ -29,6 +34,8 @@ TAKES_OBJECT = 0.15
 """With this share, it belongs to the verb after an object too: *accuse her of*."""
 HELD_ROWS = 3_000_000
 """With more candidates than this, the shards are matched a second time, to save memory."""
+_DEFINITE = code("determiner", "definite")
+_NOT_DEFINITE = np.array([code("determiner", kind) for kind in ("none", "indefinite")])
 
 
 class Totals(NamedTuple):
@@ -45,19 +52,25 @@ class Totals(NamedTuple):
 def settle(shards: Sequence[Shard], batch: Batch, totals: Totals) -> None:
     """Note the verdicts in the batch."""
     size, held, rows = len(batch.templates), list[Unsettled](), 0
-    like, unlike, worded = np.zeros((3, size))
+    like, unlike, definite, worded = np.zeros((4, size))
+    typed = batch.determiners[np.arange(size), batch.noun]
+    watched = ~(batch.defined | batch.free) & is_in(typed, _NOT_DEFINITE)
+    watched &= any(language(shard.language).genders for shard in shards[:1])
     parses: Counter[int] = Counter()
     for each in all_candidates(shards, batch):
         found, rows = each.matches, rows + len(each.matches)
         like += np.bincount(found.template, found.sound & found.like, size)
         unlike += np.bincount(found.template, found.sound & ~found.like, size)
+        if watched.any():
+            other = found[found.sound & ~found.like & watched[found.template]]
+            definite += np.bincount(other.template, other.uses.determiner == _DEFINITE, size)
         worded += np.bincount(found.template, each.worded, size)
         keys = (found.template << 32 | each.parse)[each.worded & (each.parse > 0)]
         parses.update(
             dict(zip(*(c.tolist() for c in np.unique(keys, return_counts=True)), strict=True))
         )
         held = [*held, each] if rows <= HELD_ROWS else []
-    outnumbered = (like > 0) & (unlike > OUTNUMBERED * like + CLEAR_LEAD)
+    outnumbered = (like >= ESTABLISHED) & (definite > like)
     narrow = np.where(batch.defined, unlike > VARIATION * like, outnumbered) & ~batch.free
     beside = np.flatnonzero(narrow & batch.asks(Need.BESIDE).any(axis=1)).tolist()
     clear = {key: n for key, n in parses.items() if n >= CLEAR_SHARE * worded[key >> 32]}

@@ -147,7 +147,8 @@ class Judged:
         odds = self.odds[numbers]
         marks = np.where(odds > PLAINLY_LITERAL, LITERAL, UNCLEAR)
         marks = marks if self._concrete else np.array(OTHER_MEANING)
-        doubted = odds > (DOUBTFUL if self._is_judged else PLAINLY_LITERAL)
+        highest = DOUBTFUL if self._informed else SAFE  # form alone shows less
+        doubted = odds > (highest if self._is_judged else PLAINLY_LITERAL)
         doubted &= not is_pair(self._entry)
         doubts = np.where(doubted, marks, np.where(self.quality.whole[numbers], "", FRAGMENT))
         kept = doubts == "" if "" in doubts else np.ones(len(doubts), bool)

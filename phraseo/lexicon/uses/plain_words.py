@@ -9,7 +9,7 @@ from phraseo.corpus.facets import NONE, Facet
 from phraseo.corpus.feature_bits import Feature, code
 from phraseo.corpus.lines import written
 from phraseo.corpus.observation import possessors
-from phraseo.corpus.roles import NOUNS, Role, among
+from phraseo.corpus.roles import NOUNS, TAG, Role, among
 from phraseo.lexicon.uses.examples import Estimate
 from phraseo.lexicon.uses.matching import SAMPLE, Found
 from phraseo.measures.fixedness import MIN_USES
@@ -52,8 +52,7 @@ def how_many_literal(estimate: Estimate, lines: int, others_labelled: bool) -> s
     rest = f"the other {lines:,}" if others_labelled else "them"
     literal, unclear = f"{amount(estimate.literal)} of {rest}", amount(estimate.unclear)
     if not estimate.informed:
-        doubt = f" From their form alone, an automatic estimate doubts {unclear} of {rest}."
-        return "That includes any literal uses." + doubt * (estimate.unclear > 0)
+        return "That includes any literal uses: there is no estimate of them for this language."
     if not estimate.concrete:
         return f"By an automatic estimate, {literal} may have another meaning." * (
             estimate.literal > 0
@@ -102,7 +101,7 @@ def _noun_wordings(found: Found) -> Iterator[str]:
     facets, template = found.facets, found.facets.template
     if facets.noun is None or found.narrow or is_worded(found.entry):
         return
-    if template and template.nodes[template.noun].determiner < 0:
+    if (typed := template.nodes[template.noun].determiner if template else 0) < 0:
         return
     nouns = sum(int(among(part.shard.tags(part.noun), NOUNS).sum()) for part in found.parts)
     if 2 * nouns < len(found):  # the typed tree took a verb for a noun, as in *bring to bear*
@@ -117,7 +116,10 @@ def _noun_wordings(found: Found) -> Iterator[str]:
         starts = np.minimum(np.where(before < 0, part.shard.size, before).min(axis=1), part.noun)
         fused = np.isin(starts - 1, part.shard.arrays["range.position"])  # *im*, not *dem*
         starts[family.first(possessors(family)) > part.noun] = -1  # its text would lack the word
-        columns = (uses.determiner, uses.number, starts, fused, part.noun)
+        # A parser may hang the typed article from another word.
+        determiners = np.where(part.like & (uses.determiner == 0), typed, uses.determiner)
+        starts -= (determiners != uses.determiner) & (part.shard.tags(starts - 1) == TAG["DET"])
+        columns = (determiners, uses.number, starts, fused, part.noun)
         for determiner, number, start, extra, noun in np.column_stack(columns).tolist():
             kind = DIMENSIONS["determiner"].values[determiner]
             wordings = kinds.setdefault((kind, number * (kind != "possessive")), Counter())
@@ -131,6 +133,8 @@ def _noun_wordings(found: Found) -> Iterator[str]:
             wordings[noun - start + 99 * (lacking or not text), text] += 1
     shown: Counter[tuple[str, int, str]] = Counter()  # a wrong number must not split a wording
     for (kind, _), wordings in kinds.items():
+        if len({text.lower().split()[-1] for _, text in wordings if text}) > 1:
+            kind += " forms" * (kind in ("definite", "indefinite"))  # as *Weg* and *Wege*
         shown[kind, *min(wordings, key=lambda each: (each[0], -wordings[each]))] += wordings.total()
     for place, ((kind, length, text), count) in enumerate(shown.most_common(2)):
         share = count / len(found)
@@ -139,6 +143,8 @@ def _noun_wordings(found: Found) -> Iterator[str]:
 
 
 _KINDS = {
+    "definite forms": "with the definite article, as in {}",
+    "indefinite forms": "with the indefinite article, as in {}",
     "none": "{} with no article",
     "possessive": "with a possessor, as in {}",
     "demonstrative": "with a demonstrative, as in {}",
