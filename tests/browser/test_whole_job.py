@@ -50,7 +50,7 @@ def test_from_an_empty_folder_to_a_dictionary(visitor, folder, tmp_path):
         ada.sees("It is done.")
 
         ada.upload(western)
-        ada.sees("more.txt, line 2: the text is not UTF-8")
+        ada.sees("some letters cannot be read")
         ada.page.get_by_label("Encoding").select_option("cp1252")
         ada.click("Show the plan")
         expect(ada.page.locator(".plan")).to_contain_text("have déjà vu")
