@@ -139,7 +139,7 @@ class _Reader:
         """`before` has its class. Of the words `after`, only function words have theirs."""
         rules, following = self._rules, after[0] if after else _Word("", "PUNCT")
         is_open = not following.upos or following.upos == "NUM"
-        if word.key == rules.infinitive_marker and is_open and self._is_bare_verb(following.key):
+        if word.key == rules.infinitive_marker and is_open and self._is_bare_verb(after):
             word.upos = "PART"
         elif word.upos == "DET" and not is_open and following.upos not in ("DET", "ADV"):
             word.upos = "PRON"
@@ -173,7 +173,7 @@ class _Reader:
         elif before.upos == "AUX" and before.lemma == self._rules.copula:
             weights["VERB"] *= LIKELY if gerund or self._is_past(word) else UNLIKELY
         elif before.upos in ("AUX", "PART", "PRON"):
-            weights["VERB"] *= LIKELY
+            weights["VERB"] *= LIKELY * (LIKELY if following.upos == "DET" else 1)
         elif before.upos == "VERB" and not gerund:
             weights["VERB"] /= LIKELY
         elif following.upos in ("DET", "PRON") or following.key in self._rules.adverbial_particles:
@@ -194,8 +194,13 @@ class _Reader:
         lemmas = self._known.lemmas(word) if self._rules.infinitive_endings else ()
         return next(filter(self._known.is_infinitive, lemmas), None)
 
-    def _is_bare_verb(self, word: str) -> bool:
-        return self._known.share(word, "VERB") > 0.2 and self._reading(word, "VERB")[0] == word
+    def _is_bare_verb(self, words: list[_Word]) -> bool:
+        """Before an article, even a word that is seldom a verb is one: *to rock the boat*."""
+        word, governs = words[0].key, any("PronType=Art" in each.features for each in words[1:2])
+        return (
+            self._known.share(word, "VERB") > (0 if governs else 0.2)
+            and self._reading(word, "VERB")[0] == word
+        )
 
     def _is_past(self, word: str) -> bool:
         if self._rules.infinitive_endings:  # after an auxiliary, any form but that is a participle

@@ -57,6 +57,7 @@ class Language:
     trailing_particles: Words = frozenset()
     resultative_particles: Words = frozenset()
     locative_particles: Words = frozenset()
+    spatial_particles: Words = frozenset()
     prop_words: Words = frozenset()
     noun_prepositions: Words = frozenset()
     fixed_prepositions: Words = frozenset()

@@ -45,6 +45,7 @@ class Listed:
 class ListedUses:
     entry: Array
     """Indexes into `Listing.entries`."""
+    head: Array
     words: Array
     """With articles, unless it is a light verb construction; without governed prepositions."""
     bare: Array
@@ -65,7 +66,6 @@ class ListedEntries:
         self.batch, self.entries = batch, (entries := [each.entry for each in listed])
         self.weighed = np.array([each.weighed for each in listed], bool)
         self._cues = EntryCues(entries, batch.templates)
-        self._doubted = np.array([*map(may_be_literal, entries)], bool)
         self.trusted = np.array([each.trusted for each in listed], bool)
         self.barred = np.array([each.barred for each in listed], bool)
         self.imported = np.array([bool(each.lists) for each in listed], bool)
@@ -79,16 +79,19 @@ class ListedEntries:
         approved = np.array([each.status == "approved" for each in entries], bool)
         heads = self.batch.names[np.arange(len(entries)), self.batch.head]
         self.unchecked = unchecked = self.imported & ~approved
+        self.phrasal = np.char.startswith(self.categories, "VPC") & (batch.sizes > 1)
+        self._doubted = np.array([*map(may_be_literal, entries)], bool) | (self.phrasal & unchecked)
         self._versatile = unchecked & (np.bincount(heads)[heads] > VERSATILE)
         self.trusted &= ~(unchecked & self._slight())
 
     def _slight(self) -> Array:
-        """Entries whose words are mostly no expression: *know someone*, *go to*, *up to sth*."""
+        """Entries whose words are mostly no expression: *know someone*, *go to*, *have got*."""
         batch = self.batch
         lone = (batch.sizes == 1) & np.array([len(e.components) > 1 for e in self.entries], bool)
         short = (batch.sizes == 2) & (batch.content.sum(axis=1) < 2)
         marked = np.char.startswith(self.categories, "VPC") | (self.categories == "IRV")
         short &= self._verbal & (self._versatile | (self.categories == "IAV"))
+        short |= (batch.sizes == 2) & self._versatile & (self.categories == "MVC")
         slots = np.array([any(part.slot for part in e.components) for e in self.entries], bool)
         nouns = np.array(
             [any(p.upos in CONTENT_TAGS for p in e.components) for e in self.entries], bool
@@ -98,7 +101,7 @@ class ListedEntries:
     def uses(self, words: HashedWords) -> ListedUses:
         if not self.entries or (matches := match(words.shard, self.batch)) is None:
             none = np.zeros(0, bool)
-            return ListedUses(none.astype(int), stacked([]), stacked([]), none, none, none * 0.0)
+            return ListedUses(none * 0, none * 0, stacked([]), stacked([]), none, none, none * 0.0)
         matches = matches[~displaced(matches, self.batch)]
         batch, entry = self.batch, matches.template
         category, needs = self.categories[entry], batch.needs[entry]
@@ -113,6 +116,7 @@ class ListedEntries:
         whole = np.hstack([np.where(governed, -1, matches.words), pronouns, articles])
         return ListedUses(
             entry,
+            matches.head,
             words.whole(stacked([whole])),
             words.whole(stacked([np.hstack([matches.words, pronouns])])),
             usual := self._usual(matches),
@@ -140,9 +144,8 @@ class ListedEntries:
         particle = ((shard.roles(words) == Role.PARTICLE) & (words >= 0)).any(axis=1)
         beside = (words == matches.head[:, None] + 1).any(axis=1)
         case = ((shard.roles(words) == Role.CASE) & (words >= 0)).any(axis=1)
-        phrasal = np.char.startswith(category, "VPC") & (batch.sizes[entry] > 1)
         adverb = beside & ~case & ~self._versatile[entry]
-        usual &= np.where(phrasal, particle | adverb, ~short | particle | beside)
+        usual &= np.where(self.phrasal[entry], particle | adverb, ~short | particle | beside)
         tags = shard.tags(matches.head)
         verbal = self._verbal[entry]
         usual &= ~verbal | among(tags, VERBS) | (tags == TAG["X"]) | (matches.level > Level.TREE)

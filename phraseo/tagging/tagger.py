@@ -24,15 +24,11 @@ from phraseo.tagging.knowledge import Knowledge
 from phraseo.tagging.light_verbs import light_verb_uses
 from phraseo.tagging.listing import UNDOUBTED, ListedEntries, ListedUses
 from phraseo.tagging.model import Model
-from phraseo.tagging.unparsed import clear_uses
+from phraseo.tagging.clear_uses import clear_uses
 from phraseo.tagging.words import HashedWords, places, shard_of
 
 if TYPE_CHECKING:
     from phraseo.tagging.network import Network
-
-LIKELY = 0.65
-"""An entry's use is tagged if it is at least so likely to be the expression. The estimate learned
-from all entries alike, while text has more of the common ones, which are literal more often."""
 
 
 @dataclass(frozen=True)
@@ -122,16 +118,11 @@ class Tagger:
     def _find(self, text: HashedWords) -> list[_FoundExpressions]:
         uses = self.listing.uses(text)
         sound = uses[uses.usual & ~uses.barred]
-        trusted = sound[self.listing.trusted[sound.entry]]
-        likely = logistic(-trusted.literal) >= (self.threshold or LIKELY)
-        trusted = trusted[likely | (trusted.literal == UNDOUBTED)]
-        if not text.shard.parsed:
-            trusted = trusted[clear_uses(text, trusted, self.listing, self.knowledge)]
+        trusted = clear_uses(text, sound, self.listing, self.knowledge, self.threshold)
         if self.model and len(trusted.entry):
             learned = np.array([*self.learned], np.uint64)
             trusted = trusted[~np.isin(text.expressions(trusted.words), learned)]
             trusted = trusted[~np.isin(text.expressions(trusted.bare), learned)]
-        trusted = trusted[np.unique(places(trusted.words), return_index=True)[1]]
         categories = self.listing.categories[trusted.entry].tolist()
         sure = [
             None if odds == UNDOUBTED else round(float(logistic(-odds)), 3)
@@ -148,8 +139,8 @@ class Tagger:
             found += self._judged(self.model, text, uses, np.append(vetoed, _places(trusted)))
         elif not self.entries_only:
             pairs = light_verb_uses(text, self.knowledge)
-            taken = np.concatenate([trusted.words.ravel(), uses[uses.barred].words.ravel()])
-            pairs = pairs[~np.isin(pairs, taken).all(axis=1)]
+            pairs = pairs[~np.isin(pairs, trusted.head).any(axis=1)]
+            pairs = pairs[~np.isin(pairs, uses[uses.barred].words).all(axis=1)]
             found += (_FoundExpressions(w, "LVC.full", None, "new", None) for w in _tuples(pairs))
         return [each for each in found if not self.verbal_only or is_verbal_category(each.category)]
 

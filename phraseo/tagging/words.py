@@ -168,6 +168,9 @@ class HashedWords:
             for at in positions
         ]
 
+    def has_lemma(self, positions: Array, lemmas: Iterable[str]) -> Array:
+        return np.isin(self.lemma[positions], hashed(lemmas))
+
     def core(self, words: Sequence[int]) -> list[int]:
         """The positions, without those particles."""
         particles = self.particle[list(words)].tolist()
