@@ -17,6 +17,7 @@ from phraseo.model.language import language
 from phraseo.model.tagging import Tagged
 from phraseo.tagging.candidates import find_candidates
 from phraseo.tagging.classifier import logistic
+from phraseo.tagging.clear_uses import clear_uses
 from phraseo.tagging.cupt import Marked, write_markup
 from phraseo.tagging.editions import is_verbal_category, spelled
 from phraseo.tagging.features import describe
@@ -24,7 +25,6 @@ from phraseo.tagging.knowledge import Knowledge
 from phraseo.tagging.light_verbs import light_verb_uses
 from phraseo.tagging.listing import UNDOUBTED, ListedEntries, ListedUses
 from phraseo.tagging.model import Model
-from phraseo.tagging.clear_uses import clear_uses
 from phraseo.tagging.words import HashedWords, places, shard_of
 
 if TYPE_CHECKING:
