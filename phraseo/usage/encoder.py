@@ -49,12 +49,12 @@ class Encoder:
         if config.is_encoder_decoder or self._tokenizer.pad_token is None:
             raise InputError(f"'{name}' is not an encoder. Name one such as xlm-roberta-base.")
         self._model = model.to(device(), torch.bfloat16 if native else torch.float32).eval()
-        self._lowest_layer = depth // 2
+        self._depth = depth
         self.size: int = config.hidden_size
 
     def encode(self, passages: Sequence[UseText]) -> Array:
-        """Three vectors a passage: its marked words, its other words, and the marked ones alone."""
-        wanted = [each for passage in passages for each in (_in_context(passage), _alone(passage))]
+        """Two vectors a passage: of its marked words, and of its other words."""
+        wanted = [*map(_in_context, passages)]
         excerpts = sorted(set(wanted), key=lambda excerpt: (len(excerpt[0]), excerpt))
         vectors = np.zeros((len(excerpts), 2, self.size), np.float32)
         with progress("Encoding", sum(len(text) for text, _ in excerpts)) as advance:
@@ -63,8 +63,7 @@ class Encoder:
                 vectors[start : start + BATCH] = self._pooled(batch)
                 advance(sum(len(text) for text, _ in batch))
         places = {excerpt: place for place, excerpt in enumerate(excerpts)}
-        rows = np.array([places[excerpt] for excerpt in wanted], int)
-        return np.concatenate([vectors[rows[::2]], vectors[rows[1::2], :1]], axis=1)
+        return vectors[[places[excerpt] for excerpt in wanted]]
 
     def words(self, sentences: Sequence[Sequence[str]]) -> Array:
         """A vector for each word of each sentence, in half precision."""
@@ -74,22 +73,24 @@ class Encoder:
         with progress("Encoding", len(vectors)) as advance:
             for batch in (order[at : at + BATCH] for at in range(0, len(order), BATCH)):
                 excerpts = [_spaced(sentences[at]) for at in batch]
-                states, shares, _ = self._pieces(excerpts, MOST_SENTENCE_PIECES)
+                states, shares, _ = self._pieces(excerpts, MOST_SENTENCE_PIECES, self._depth // 2)
                 for at, own, share in zip(batch, states, shares, strict=True):
                     vectors[starts[at] : starts[at + 1]] = share @ own
                     advance(len(share))
         return vectors
 
     def _pooled(self, batch: list[Excerpt]) -> Array:
-        """The mean over the marked words, and over the rest."""
-        states, shares, real = self._pieces(batch, MOST_PIECES)
+        """The mean over the marked words, and over the rest. Higher layers hold more of the sense."""
+        states, shares, real = self._pieces(batch, MOST_PIECES, self._depth * 3 // 4)
         marked = np.array([each.sum(axis=0) for each in shares])
         weights = np.stack([marked, real * (marked == 0)], axis=1)
         return np.asarray(weights / np.maximum(weights.sum(axis=2, keepdims=True), 1) @ states)
 
-    def _pieces(self, batch: list[Excerpt], most: int) -> tuple[Array, list[Array], Array]:
-        """The upper layers' mean for each piece of text; each piece's share in each marked word;
-        and which pieces are no padding."""
+    def _pieces(
+        self, batch: list[Excerpt], most: int, lowest: int
+    ) -> tuple[Array, list[Array], Array]:
+        """The mean of the layers from `lowest` on, for each piece of text; each piece's share in
+        each marked word; and which pieces are no padding."""
         import torch
 
         inputs = self._tokenizer(
@@ -107,7 +108,7 @@ class Encoder:
             shares.append(inside / inside.sum(axis=1, keepdims=True, dtype=np.float32).clip(1))
         with torch.inference_mode():
             layers = self._model(**inputs.to(device()), output_hidden_states=True).hidden_states
-            states = torch.stack(layers[self._lowest_layer :]).float().mean(dim=0).cpu().numpy()
+            states = torch.stack(layers[lowest:]).float().mean(dim=0).cpu().numpy()
         return states, shares, real
 
 
@@ -133,8 +134,3 @@ def _in_context(passage: UseText) -> Excerpt:
     end = passage.spans[min(marked[-1] + WINDOW_WORDS, len(passage.spans) - 1)][1]
     marks = tuple((passage.spans[i][0] - start, passage.spans[i][1] - start) for i in marked)
     return passage.text[start:end], marks
-
-
-def _alone(passage: UseText) -> Excerpt:
-    words = [passage.text[slice(*passage.spans[i])] for i in passage.marked]
-    return _spaced(words) if words else (passage.expression, ((0, len(passage.expression)),))

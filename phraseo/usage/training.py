@@ -38,7 +38,9 @@ def train(
     learned["generalises"] = np.array(len(groups) >= FOLDS)
     folds, weights = np.zeros(len(passages), int), np.zeros(len(passages))
     for rows, fold in zip(groups, learned["folds"], strict=True):
-        folds[rows], weights[rows] = fold, (len(rows) + 5) ** -0.5
+        # An expression's rarer sense weighs more, so that the expression itself tells little.
+        alike = np.where(literal[rows], literal[rows].sum(), (~literal[rows]).sum())
+        folds[rows], weights[rows] = fold, (alike + 5) ** -0.5
     weights /= weights.mean()
 
     scores = []

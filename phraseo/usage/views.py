@@ -24,8 +24,6 @@ Learned = dict[str, Array]
 TOPICAL = ("context", "near", "classes")
 """The views in which a rarer cue says more."""
 TOPIC_WEIGHT = 0.6
-ENCODER_PARTS = np.array([0.8, 0.5, 0.4], np.float32)
-"""The weights of the marked words in context, of the context, and of the words alone."""
 PROBE = read_passage(Use("", "hold water", "Does it hold water?"), str.lower)
 
 
@@ -72,9 +70,8 @@ def observe(
     if background.encode:
         _check_encoder(background.encode([PROBE]).ravel(), learned)
         parts = _standard("encoder", background.encode(passages), learned, learn)
-        inside, around, alone = map(unit, parts.swapaxes(0, 1))
-        signals += [(inside * around).sum(1), (inside * alone).sum(1), (around * alone).sum(1)]
-        matrices["encoder"] = (parts * ENCODER_PARTS[:, None]).reshape(len(passages), -1)
+        matrices["encoder"], matrices["encoded context"] = inside, around = parts.swapaxes(0, 1)
+        signals.append((unit(inside) * unit(around)).sum(1))
     expressions = [passage.expression for passage in passages]
     alike = [typicality(expressions, forms), typicality(expressions, [p.stretch for p in passages])]
     return Views(matrices, np.column_stack(signals), np.log(np.column_stack(alike)))
