@@ -80,7 +80,7 @@ class Encoder:
         return vectors
 
     def _pooled(self, batch: list[Excerpt]) -> Array:
-        """The mean over the marked words, and over the rest. Higher layers hold more of the sense."""
+        """The mean over the marked words, and over the rest. Higher layers tell senses best."""
         states, shares, real = self._pieces(batch, MOST_PIECES, self._depth * 3 // 4)
         marked = np.array([each.sum(axis=0) for each in shares])
         weights = np.stack([marked, real * (marked == 0)], axis=1)
