@@ -3,17 +3,18 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from io import BytesIO
 
 import numpy as np
 import polars as pl
 
-from phraseo.arrays import Array, spread
+from phraseo.arrays import Array, locate, spread
 from phraseo.corpus.chunks import MWE
 from phraseo.corpus.conllu import Parsed
 from phraseo.errors import InputError
 
 _CODE = re.compile(r"\s*([1-9]\d{0,8})(?::([^\s:;]+))?\s*", re.ASCII)
-_SPACE = " \t\r"
+_SPACE, _BOM = " \t\r", "\ufeff"
 
 
 @dataclass(frozen=True)
@@ -74,41 +75,47 @@ def write_markup(parsed: Parsed, expressions: Sequence[Marked], ids: str | None 
 
     With `ids`, a sentence also has `sent_id` (`both`), or has none (`parseme`).
     """
-    columns, line = parsed.chunk[0].columns, pl.col("line")
-    text = pl.Series("line", [piece.data[:-1].decode() for piece in parsed.chunk])
-    lines = text.str.split("\n").explode().str.strip_chars_start("\ufeff").to_frame()
-    lines = lines.with_columns(
-        comment=line.str.strip_chars_start(" ").str.starts_with("#"),
-        bare=line.str.strip_chars_end("\t\r"),
-        blank=line.str.strip_chars(_SPACE) == "",
-    )
-    blank = lines["blank"].to_numpy()
-    block = blank.cumsum() - blank
+    columns, comments = parsed.chunk[0].columns, parsed.comments["row"].to_numpy()
+    lines = _bare_lines(parsed)
+    is_token = np.ones(len(lines), bool)
+    is_token[parsed.rows] = is_token[comments] = False
+    others = np.flatnonzero(is_token)
+    blank = others[(lines.gather(others).str.strip_chars(_SPACE) == "").to_numpy()]
+    is_token[parsed.rows], is_token[blank] = True, False
+    block = np.arange(len(blank)).repeat(np.diff(blank, prepend=-1))
     blocks = block[parsed.rows[parsed.starts[:-1]]]
-    kept = np.isin(np.arange(block[-1] + 1), blocks)[block]
-    codes = _codes(parsed, expressions)
-    code = pl.repeat("*", lines.height, eager=True)
-    code = code.scatter(parsed.rows[list(codes)], list(codes.values())) if codes else code
-    word = pl.col("bare") + "\t" + code
-    if MWE in columns:
-        at, cells = columns.index(MWE), pl.col("bare").str.split("\t")
-        word = pl.concat_list(cells.list.head(at), code, cells.list.slice(at + 1)).list.join("\t")
-    written = lines.select(
-        pl.when("comment").then("bare").when("blank").then(pl.lit("")).otherwise(word)
-    ).to_series()
-    body = np.flatnonzero(~lines["comment"].to_numpy())
-    openings = body[block[body].searchsorted(blocks)]
-    written.scatter(
-        openings, _lacking_comments(parsed, block, blocks, ids == "both") + written.gather(openings)
-    )
+    kept = np.isin(np.arange(len(blank)), blocks)[block]
     unwanted = r"global\.columns" + r"|sent_id\s*=" * (ids == "parseme")
-    declared = parsed.comments.filter(pl.col("text").str.contains(rf"^\W*#\s*({unwanted})"))
-    kept[declared["row"].to_numpy()] = False
-    return f"{written.filter(kept).str.join(chr(10)).item()}\n".encode() if kept.any() else b""
+    kept[comments] &= ~parsed.comments["text"].str.contains(rf"^\W*#\s*({unwanted})").to_numpy()
+
+    codes = _codes(parsed, expressions)
+    code = pl.Series(["", "\t*"]).gather(is_token.view(np.uint8))
+    code = code.scatter(parsed.rows[list(codes)], [*codes.values()]) if codes else code
+    if MWE in columns:
+        at, cells = columns.index(MWE), lines.str.split("\t")
+        word = pl.concat_list(cells.list.head(at), code.str.slice(1), cells.list.slice(at + 1))
+        lines = pl.select(word.list.join("\t")).to_series().zip_with(pl.Series(is_token), lines)
+    else:
+        lines += code
+    tokens = np.flatnonzero(is_token)
+    openings = tokens[block[tokens].searchsorted(blocks)]
+    lacking = _lacking_comments(parsed, block, blocks, ids == "both")
+    lines.scatter(openings, lacking + lines.gather(openings)).scatter(blank, "")
+    output = BytesIO()
+    lines.filter(kept).to_frame().write_csv(output, include_header=False, quote_style="never")
+    return output.getvalue()
+
+
+def _bare_lines(parsed: Parsed) -> pl.Series:
+    """Without tabs at their ends, or the marks that begin files."""
+    lines = pl.concat(pl.read_lines(piece.data) for piece in parsed.chunk).to_series().rechunk()
+    untidy = (lines.str.ends_with("\t") | lines.str.ends_with("\r")) | lines.str.starts_with(_BOM)
+    tidy = lines.filter(untidy).str.strip_chars_start(_BOM).str.strip_chars_end("\t\r")
+    return lines.scatter(untidy.arg_true(), tidy)
 
 
 def _codes(parsed: Parsed, expressions: Sequence[Marked]) -> dict[int, str]:
-    """The cells of the words that are in expressions, which each sentence numbers from 1."""
+    """A tab and a cell for each word of the expressions, which each sentence numbers from 1."""
     ordered = sorted(expressions, key=lambda each: each.words)
     sentences = parsed.starts.searchsorted([each.words[0] for each in ordered], "right")
     numbers = np.arange(len(ordered)) - sentences.searchsorted(sentences) + 1
@@ -116,26 +123,23 @@ def _codes(parsed: Parsed, expressions: Sequence[Marked]) -> dict[int, str]:
     for number, each in zip(numbers.tolist(), ordered, strict=True):
         for word in each.words:
             code = f"{number}:{each.category}" if word == each.words[0] else str(number)
-            cells[word] = f"{cells[word]};{code}" if word in cells else code
+            cells[word] = f"{cells[word]};{code}" if word in cells else f"\t{code}"
     return cells
 
 
 def _lacking_comments(parsed: Parsed, block: Array, blocks: Array, both: bool) -> pl.Series:
     """For each sentence, the lines of its ids and its `text` that it does not have."""
 
-    def given(name: str) -> pl.Series:
-        found = parsed.comments.select(
-            block=pl.Series(block[parsed.comments["row"].to_numpy()]),
-            value=pl.col("text").str.extract(rf"^#\s*{name}\s*=\s*(.*?)\s*$"),
-        )
-        found = found.drop_nulls().unique("block")
-        sentences = pl.DataFrame({"block": blocks})
-        return sentences.join(found, "block", "left", maintain_order="left")["value"]
+    def given(name: str, value: str = r"\s*(.*?)\s*$") -> pl.Series:
+        found = parsed.comments.filter(pl.col("text").str.contains(rf"^#\s*{name}\s*="))
+        rows = locate(block[found["row"].to_numpy()], blocks)
+        values = found["text"].str.extract(f"={value}").extend_constant(None, 1)
+        return values.gather(rows)
 
     lines = parsed.pieces_at(parsed.rows[parsed.starts[:-1]])[1]
     name = given("sent_id").str.replace_all(r"\s", "_").fill_null(pl.Series(lines).cast(pl.String))
     own = given("source_sent_id").str.extract(r"(\S+)$").fill_null(name)
-    textless = given("text").is_null()
+    textless = given("text", "()").is_null()
     return pl.select(
         pl.concat_str(
             pl.when(given("sent_id").is_null() & both).then("# sent_id = " + own + "\n"),

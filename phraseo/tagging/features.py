@@ -9,11 +9,12 @@ from phraseo.corpus.family import Children
 from phraseo.corpus.links import link_between
 from phraseo.corpus.roles import NOUNS, TAG, VERBS, Role, among, bits
 from phraseo.tagging.candidates import Candidates
-from phraseo.tagging.knowledge import MOVEMENT, Knowledge
+from phraseo.tagging.knowledge import MOVEMENT, Knowledge, Table
 from phraseo.tagging.links import Links
 from phraseo.tagging.listing import ListedEntries
 from phraseo.tagging.words import HashedWords, hashed, mixed, summed
 
+LEAST_PROMISE = 0.02
 _GAP_STEPS = np.array([1, 2, 3, 4, 6, 10])
 _CONTENT = NOUNS | bits(TAG["ADJ"])
 _OBJECTS = (Role.OBJECT, Role.PASSIVE_SUBJECT)
@@ -54,8 +55,8 @@ class Features:
         return np.column_stack([self.expression, self.kinds[:, 1], self.kinds[:, 0]])
 
 
-class _View:
-    """The candidates' heads, main dependents, trees and gaps."""
+class _Trees:
+    """The candidates' heads, main dependents and trees."""
 
     def __init__(self, text: HashedWords, words: Array) -> None:
         shard, rows = text.shard, np.arange(len(words))
@@ -80,11 +81,31 @@ class _View:
         way = np.select([attached | (link > 0), skipping], [1, 2])
         edges = mixed(text.tag[words], relation * (other & (way > 0)), way * other)
         self.shape = summed(words, edges)
-        self.path = summed(words, mixed(edges, text.relation[heads] * skipping, link))
-        self.loose = np.minimum((other & (way == 0)).sum(axis=1), 2)
-        self.separated = text.particle[self.head] >= 0
         self.expression = text.expressions(words)
         self.rest = self.expression - text.lemma[self.head]
+        self.kinds = [
+            self.shape,
+            *(mixed(a, self.shape) for a in (text.lemma[self.head], self.rest)),
+        ]
+        self.edges, self.link, self.way, self.other, self.skipping = (
+            edges,
+            link,
+            way,
+            other,
+            skipping,
+        )
+
+
+class _View(_Trees):
+    """With their order, their gaps and the words around them."""
+
+    def __init__(self, text: HashedWords, words: Array) -> None:
+        super().__init__(text, words)
+        shard, real, other = text.shard, words >= 0, self.other
+        skipped = text.relation[shard.heads(words)] * self.skipping
+        self.path = summed(words, mixed(self.edges, skipped, self.link))
+        self.loose = np.minimum((other & (self.way == 0)).sum(axis=1), 2)
+        self.separated = text.particle[self.head] >= 0
         self.order = summed(words, mixed(text.tag[words], np.arange(words.shape[1])))
         self.size = real.sum(axis=1)
         first, last = words[:, 0], words.max(axis=1)
@@ -96,8 +117,19 @@ class _View:
         self.forms = summed(words, text.form[words] * other)
         self.of_head = Children(shard, self.head, words)
         self.of_dependent = Children(shard, self.dependent, words)
-        self.over = heads[rows, rank.argmax(axis=1)]
-        self.skips = skipping[rows, rank.argmax(axis=1)]
+        self.over = shard.heads(self.dependent)
+        self.skips = (self.skipping & (words == self.dependent[:, None])).any(axis=1)
+
+
+def promising(text: HashedWords, found: Candidates, counts: Table) -> Array:
+    """A quick test, which two thirds of the candidates fail: is its shape often annotated, given
+    its head and given its other words?"""
+    trees = _Trees(text, found.words)
+    annotated, others = counts[_salted(trees.kinds, 1)].T
+    usual = (annotated[0] + 0.05) / (annotated[0] + others[0] + 1)
+    lifts = (annotated[1:] + 0.5) / ((annotated + others)[1:] * usual + 0.5)
+    seen = counts[trees.expression][:, 0] > 0
+    return np.asarray(seen | (found.entry >= 0) | (usual * lifts.prod(axis=0) > LEAST_PROMISE))
 
 
 def describe(
@@ -119,14 +151,19 @@ def describe(
         )
         for role in (Role.DETERMINER, Role.CASE)
     )
-    endings = text.affixes(dependent, slice(-2, None), slice(-3, None), slice(-4, None), slice(4))
-    beginnings = text.affixes(head, slice(2), slice(3), slice(4))
+    endings, stems = text.affixes(dependent, -2, -3, -4, -5, -1), text.affixes(dependent, 4, 5, 6)
+    beginnings, tails = text.affixes(head, 2, 3, 4, 5, 1), text.affixes(head, -3, -5)
+    subject = view.of_head.last(view.of_head.being(Role.SUBJECT))
     compared = (view.path, view.order, view.between, view.forms, modifiers, frame, view.before)
     uses = [expression, *(mixed(expression, each) for each in compared)]
     listed = found.listed_as
-    kinds = [shape, mixed(verb, shape), mixed(view.rest, shape), mixed(verb, tag), mixed(word, tag)]
+    kinds = [*view.kinds, mixed(verb, tag), mixed(word, tag)]
     kinds += [verb, mixed(endings[1], shape), mixed(verb, case, modifiers, shape), view.path]
-    kinds += [mixed(beginnings[1], shape), mixed(beginnings[2], shape), mixed(endings[3], tag)]
+    kinds += [mixed(beginnings[1], shape), mixed(beginnings[2], shape), mixed(stems[0], tag)]
+    kinds += [mixed(view.forms, shape), mixed(stems[1], tag), mixed(verb, endings[1])]
+    kinds += [mixed(tails[1], shape), *(mixed(beginnings[1], a) for a in (stems[0], view.rest))]
+    kinds += [mixed(shape, view.order, view.gap), mixed(shape, modifiers, frame)]
+    kinds += [mixed(verb, view.order, view.between)]
     sources = np.append(listing.lists, np.uint64(0))[found.entry]
     category = np.append(listing.category_hashes, np.uint64(0))[found.entry]
     kinds += [mixed(shape, listed, sources)]
@@ -139,9 +176,11 @@ def describe(
             *(view.gap, view.order, view.loose, listed, verb, view.rest, determiner, case, frame),
             *(text.features[dependent], text.form[dependent], text.tag[view.after], view.before),
             *(text.lemma[view.after], text.tag[view.over] * view.skips, text.features[head]),
-            *(*endings[:3], *beginnings, *of_head, *of_dependent),
+            *(*endings, *stems[1:], *beginnings, *tails, *of_head, *of_dependent),
+            text.tag[subject] * (subject >= 0),
         )
     ]
+    marks += [mixed(shape, a) for a in (view.gap, view.order, frame, modifiers, *beginnings[:3])]
     nominal = among(text.shard.tags(dependent), NOUNS)
     of_verb, of_noun = knowledge.classes[verb], knowledge.classes[word] * nominal[:, None]
     of_noun[:, -2] = np.maximum(of_noun[:, -2], nominal * text.names_action(dependent))
@@ -151,6 +190,8 @@ def describe(
     amounts += [np.log1p(np.append(listing.senses, 0)[found.entry]) / 2, found.shaped]
     amounts += [listed > 0, listed == 3, view.gap / 3, view.loose, *of_head, *of_dependent]
     amounts += [text.shard.roles(dependent) == Role.PARTICLE, nominal]
+    amounts += [text.letters(dependent) / 8 * nominal, text.letters(head) / 8, view.size / 2]
+    amounts += [dependent < head, *(text.shard.tags(dependent) == TAG[a] for a in ("PRON", "ADP"))]
     amounts += [knowledge.association(text, head, dependent) * (view.size == 2)[:, None]]
     amounts += [found.literal / 3, *([links.evidence(found.words)] if links else ())]
     return Features(

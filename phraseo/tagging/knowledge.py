@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -51,18 +52,22 @@ class Table:
 
         Hashes are spread evenly, so their top bits say where to look, with no binary search.
         """
-        width = len(self.keys).bit_length() + 2
-        shift, wanted = np.uint64(64 - width), hashes.ravel()
-        keys = np.append(self.keys, np.uint64(2**64 - 1))
-        firsts = keys.searchsorted(np.arange(1 << width, dtype=np.uint64) << shift)
+        shift, firsts, keys, values = self._index
+        wanted = hashes.ravel()
         at = firsts.take((wanted >> shift).view(np.int64))
         behind = np.flatnonzero(keys.take(at) < wanted)
         while len(behind):
             at[behind] += 1
             behind = behind[keys[at[behind]] < wanted[behind]]
-        at[keys.take(at) != wanted] = len(self.keys)
+        return values.take(((at + 1) * (keys.take(at) == wanted)).reshape(hashes.shape), axis=0)
+
+    @cached_property
+    def _index(self) -> tuple[np.uint64, Array, Array, Array]:
+        width = len(self.keys).bit_length() + 3
+        shift, keys = np.uint64(64 - width), np.append(self.keys, np.uint64(2**64 - 1))
+        firsts = keys.searchsorted(np.arange(1 << width, dtype=np.uint64) << shift)
         blank = np.zeros((1, *self.values.shape[1:]), self.values.dtype)
-        return np.concatenate([self.values, blank]).take(at.reshape(hashes.shape), axis=0)
+        return shift, firsts.astype(np.int32), keys, np.concatenate([blank, self.values, blank])
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,8 @@ from phraseo.usage.literal_lines import literal_model
 VERSATILE = 8
 """A verb that heads more entries than this goes freely with any preposition, adverb or pronoun."""
 UNDOUBTED = -6.0
+_BLOCK = 2500
+"""So many uses are estimated together. More would need fresh memory for their vectors."""
 _ARTICLES = [code("determiner", kind) for kind in ("definite", "indefinite")]
 
 
@@ -126,8 +128,9 @@ class ListedEntries:
 
     def _literal(self, matches: Matches, wanted: Array) -> Array:
         odds, asked = np.full(len(matches), UNDOUBTED), wanted & self._doubted[matches.template]
-        if asked.any() and literal_model().knows(matches.shard.language):
-            odds[asked] = self._cues.log_odds(matches[asked], literal_model())
+        rows = np.flatnonzero(asked & literal_model().knows(matches.shard.language))
+        for block in (rows[at : at + _BLOCK] for at in range(0, len(rows), _BLOCK)):
+            odds[block] = self._cues.log_odds(matches[block], literal_model())
         return odds
 
     def _usual(self, matches: Matches) -> Array:

@@ -68,13 +68,13 @@ class Model:
         return [self.categories[max(number - 1, 0)] for number in first.tolist()]
 
     def stored(self) -> tuple[dict[str, Array], dict[str, Any]]:
-        parts: dict[str, object] = {name: getattr(self, name) for name in _TABLES}
+        parts: dict[str, Table | Forest] = {name: getattr(self, name) for name in _TABLES}
         arrays = {}
         if self.classifier:
             parts |= {"marks": self.classifier.mark_weights, "forest": self.classifier.forest}
             arrays["weights"] = self.classifier.weights
         for name, part in parts.items():
-            arrays |= {f"{name}.{column}": values for column, values in vars(part).items()}
+            arrays |= {f"{name}.{each.name}": getattr(part, each.name) for each in fields(part)}
         about = {"seen": [*map(asdict, self.seen)], "settings": asdict(self.settings)}
         listed = {name: getattr(self, name) for name in ("reflexives", "shapes", "categories")}
         return arrays, about | listed

@@ -20,7 +20,7 @@ from phraseo.tagging.classifier import logistic
 from phraseo.tagging.clear_uses import clear_uses
 from phraseo.tagging.cupt import Marked, write_markup
 from phraseo.tagging.editions import is_verbal_category, spelled
-from phraseo.tagging.features import describe
+from phraseo.tagging.features import describe, promising
 from phraseo.tagging.knowledge import Knowledge
 from phraseo.tagging.light_verbs import light_verb_uses
 from phraseo.tagging.listing import UNDOUBTED, ListedEntries, ListedUses
@@ -49,7 +49,7 @@ class _FoundExpressions(Marked):
 
 
 def _tokens(marked: Marked, tokens: Array) -> tuple[int, ...]:
-    return tuple(dict.fromkeys(int(tokens[at]) for at in marked.words))
+    return tuple(dict.fromkeys(map(tokens.item, marked.words)))
 
 
 @dataclass(frozen=True)
@@ -113,7 +113,8 @@ class Tagger:
         mended = repaired(parsed, language(self.language)) if is_raw else parsed
         reflexives = self.model.reflexives if self.model else ()
         text = HashedWords(shard_of(mended, self.language), reflexives)
-        return text, parsed.rows.searchsorted(mended.rows)
+        own = np.arange(len(parsed.rows))
+        return text, parsed.rows.searchsorted(mended.rows) if is_raw else own
 
     def _find(self, text: HashedWords) -> list[_FoundExpressions]:
         uses = self.listing.uses(text)
@@ -125,8 +126,10 @@ class Tagger:
             trusted = trusted[~np.isin(text.expressions(trusted.bare), learned)]
         categories = self.listing.categories[trusted.entry].tolist()
         sure = [
-            None if odds == UNDOUBTED else round(float(logistic(-odds)), 3)
-            for odds in trusted.literal
+            None if odds == UNDOUBTED else chance
+            for odds, chance in zip(
+                trusted.literal, logistic(-trusted.literal).round(3).tolist(), strict=True
+            )
         ]
         found = [
             _FoundExpressions(words, category, self.listing.entries[index], "entry", confidence)
@@ -149,6 +152,8 @@ class Tagger:
     ) -> list[_FoundExpressions]:
         links = self.network.links(text) if self.network else None
         candidates = find_candidates(text, model.batch, model.shapes, self.listing, uses, links)
+        if not links:
+            candidates = candidates[promising(text, candidates, model.counts)]
         features = describe(text, candidates, self.listing, self.knowledge, links)
         probabilities = model.judge(features, candidates.words)
         kept = probabilities >= (self.threshold or model.settings.threshold)

@@ -15,7 +15,8 @@ from phraseo.corpus.conllu import Parsed
 from phraseo.corpus.dialects import Dialect
 from phraseo.corpus.roles import TAG, UPOS, VERBS, Role, among
 from phraseo.corpus.shard import Shard
-from phraseo.corpus.word_types import MAX_UNKNOWN_SHARE
+from phraseo.corpus.word_types import compacted
+from phraseo.errors import InputError
 from phraseo.model.forms.vocabulary import Vocabulary
 from phraseo.model.language import feature_values, language
 from phraseo.model.source import OWN_SCHEME
@@ -27,29 +28,28 @@ _ODD = np.uint64(0x9E3779B97F4A7C15)
 
 def shard_of(parsed: Parsed, code: str) -> Shard:
     """Labels of no known scheme are kept as they are, and a file with no lemmas is given some."""
-    chunk = [replace(piece, dialect=_widened(parsed)) for piece in parsed.chunk[:1]]
     words = parsed.words
-    if words["LEMMA"].unique().to_list() == ["_"]:
+    if words["LEMMA"].eq_missing("_").all():
         forms, known = words["FORM"].cast(pl.String).fill_null("_"), Vocabulary(language(code))
         lemmas = {form: known.lemma(form) for form in forms.unique()}
         words = words.with_columns(LEMMA=forms.replace(lemmas).cast(words["LEMMA"].dtype))
-    return build_shard(replace(parsed, chunk=chunk + parsed.chunk[1:], words=words), language(code))
+    try:
+        return build_shard(replace(parsed, words=words, skipped=+parsed.skipped), language(code))
+    except InputError:
+        chunk = [replace(parsed.chunk[0], dialect=_widened(parsed)), *parsed.chunk[1:]]
+        return build_shard(replace(parsed, chunk=chunk, words=words), language(code))
 
 
 def _widened(parsed: Parsed) -> Dialect:
     """The chunk's dialect, with an unknown tag read as a feature and a relation as a subtype."""
     dialect = parsed.chunk[0].dialect
-    tags, relations, unknown = {}, {}, [0, 0]
-    for upos, xpos, count in parsed.words.group_by("UPOS", "XPOS").len().fill_null("_").rows():
+    tags, relations = {}, {}
+    for upos, xpos in parsed.words.select("UPOS", "XPOS").unique().fill_null("_").rows():
         if (name := xpos if upos == "_" else upos) != "_" and dialect.tag(upos, xpos) is None:
             tags[name] = f"X {OWN_TAG}={quote(name)}"
-            unknown[0] += count
-    for label, count in parsed.words["DEPREL"].fill_null("_").value_counts().rows():
+    for label in parsed.words["DEPREL"].fill_null("_").unique():
         if dialect.relation(label) is None:
             relations[label] = f"dep:{quote(label)}"
-            unknown[1] += count
-    if max(unknown) <= MAX_UNKNOWN_SHARE * parsed.words.height:
-        return dialect
     tags, relations = {**dialect.tags, **tags}, {**dialect.relations, **relations}
     return replace(dialect, name=OWN_SCHEME, tags=tags, relations=relations)
 
@@ -176,17 +176,25 @@ class HashedWords:
         particles = self.particle[list(words)].tolist()
         return [word for word in words if word not in particles]
 
-    def affixes(self, positions: Array, *cuts: slice) -> list[Array]:
-        """For each cut, the hash of that part of the words' lemmas."""
-        distinct, inverse = np.unique(self.shard.lemma[positions], return_inverse=True)
-        names = [self.lemma_names[index] for index in distinct.tolist()]
-        return [hashed(name[cut] for name in names)[inverse] for cut in cuts]
+    def affixes(self, positions: Array, *sizes: int) -> list[Array]:
+        """The hashes of so many first letters of the words' lemmas; of last ones, if negative."""
+        names, places = self._distinct(positions)
+        cuts = (slice(size) if size > 0 else slice(size, None) for size in sizes)
+        return [hashed(name[cut] for name in names)[places] for cut in cuts]
+
+    def letters(self, positions: Array) -> Array:
+        names, places = self._distinct(positions)
+        return np.array([*map(len, names)], int).clip(max=20).take(places)
 
     def names_action(self, positions: Array) -> Array:
         """Whether each lemma ends as the language's nouns of action do."""
+        names, places = self._distinct(positions)
         endings = tuple(language(self.shard.language).action_noun_endings)
-        ending = np.array([name.endswith(endings) for name in self.lemma_names], bool)
-        return ending.take(self.shard.lemma[positions])
+        return np.array([name.endswith(endings) for name in names], bool).take(places)
+
+    def _distinct(self, positions: Array) -> tuple[list[str], Array]:
+        places, used = compacted(self.shard.lemma[positions], len(self.lemma_names))
+        return [self.lemma_names[index] for index in used.tolist()], places
 
     def _by_type(self, column: str, names: Iterable[str]) -> Array:
         return hashed(names)[self.shard.arrays[f"type.{column}"]][self.shard.types]

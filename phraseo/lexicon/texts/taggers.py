@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from phraseo.tagging.tagger import Tagger
 
 NEAR_WORDS = 10
-_MODEL = Derived("tagger", (*EVIDENCE, "entries", "rdf", NETWORK), version=2)
+_MODEL = Derived("tagger", (*EVIDENCE, "entries", "rdf", NETWORK), version=3)
 _CLASSES = Derived("noun classes", WORDNETS)
 _SETTLED = Derived("settled entries", ("corpus",), entries=True)
 _READY = Derived("ready tagger", _MODEL.sources, entries=True)
