@@ -90,16 +90,25 @@ def unparsed(lexicon: Path, test: Path) -> Counter[tuple[str, str]]:
     return counts
 
 
-def folds(file: Path, folder: Path) -> list[tuple[Path, Path]]:
+def sentences_of(file: Path) -> tuple[str, list[str]]:
     header, _, body = "".join(read_lines(file)).partition("\n")
-    sentences = [f"{each}\n\n" for each in body.strip("\n").split("\n\n")]
+    return header, [f"{each}\n\n" for each in body.strip("\n").split("\n\n")]
+
+
+def written(path: Path, header: str, sentences: list[str]) -> Path:
+    path.write_bytes("".join([header, "\n", *sentences]).encode())
+    return path
+
+
+def folds(file: Path, folder: Path) -> list[tuple[Path, Path]]:
+    header, sentences = sentences_of(file)
     pairs = []
     for fold in range(FOLDS):
         start, stop = (len(sentences) * edge // FOLDS for edge in (fold, fold + 1))
         pairs.append((folder / f"train{fold}.cupt", folder / f"test{fold}.cupt"))
         parts = (sentences[:start] + sentences[stop:], sentences[start:stop])
         for path, part in zip(pairs[-1], parts, strict=True):
-            path.write_bytes("".join([header, "\n", *part]).encode())
+            written(path, header, part)
     return pairs
 
 
@@ -116,8 +125,12 @@ def measure(name: str, data: Path, split: str, encoder: str | None, folder: Path
     if name.endswith("+lists"):
         phraseo(base, "import", "wordnet", data / "wordnets" / "wordnet-3.0.zip")
         phraseo(base, "import", "entries", *(data / "types" / file for file in LISTS))
+        header, sentences = sentences_of(files / "train.cupt.gz")
+        halves = [written(folder / f"half{at}.cupt", header, sentences[at::2]) for at in (0, 1)]
         for how, count in (("no training", scored), ("and no parser", unparsed)):
-            print(f"{name}, {how}: {summary(count(base, files / 'train.cupt.gz'), 'all')}")
+            used, held = (count(base, half) for half in halves)
+            for part, own in (("whole", used + held), ("guiding half", used), ("other half", held)):
+                print(f"{name}, {how}, {part}: {summary(own, 'all')}", flush=True)
     if name in WHOLE:
         pairs = [(files / "train.cupt.gz", files / f"{split}.cupt.gz")]
     else:

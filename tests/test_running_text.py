@@ -157,3 +157,22 @@ def test_headlines_lists_and_any_subject(listed, parse):
     if parse:
         found = marked(listed, "She bit off more than she could chew.", parse)
         assert found == ["bite off more than one can chew"]
+
+
+@pytest.mark.parametrize("parse", [False, WITH_PARSER])
+def test_a_listed_particle_that_gives_a_direction_is_left_out(listed, parse, tmp_path):
+    rows = "expression,definition\ngo up,To increase.\ngo up,To be built.\ncall in,\nturn off,\n"
+    (tmp_path / "verbs.csv").write_text(rows, "utf-8")
+    listed.import_entries(tmp_path / "verbs.csv")
+    text = "He went up to his room. Call their in-house lawyer. Please turn off the light."
+    assert marked(listed, text, parse) == ["turn off"]
+    listed.edit("go up", status="approved")
+    assert marked(listed, "Prices went up.", parse) == ["go up"]
+
+
+@pytest.mark.parametrize("parse", [False, WITH_PARSER])
+def test_the_verb_of_an_idiom_is_no_light_verb(listed, parse):
+    listed.add("take a risk")
+    listed.add("take into account")
+    assert marked(listed, "We took the risk into account.", parse) == ["take into account"]
+    assert marked(listed, "We had a talk, but he has no answer.", parse) == ["have talk"]

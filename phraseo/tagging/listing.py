@@ -82,7 +82,10 @@ class ListedEntries:
         heads = self.batch.names[np.arange(len(entries)), self.batch.head]
         self.unchecked = unchecked = self.imported & ~approved
         self.phrasal = np.char.startswith(self.categories, "VPC") & (batch.sizes > 1)
-        self._doubted = np.array([*map(may_be_literal, entries)], bool) | (self.phrasal & unchecked)
+        self._doubted = np.array([*map(may_be_literal, entries)], bool)
+        # With one short definition to go by, the estimate would doubt every particle verb.
+        linked = np.array([any(sense.synsets for sense in e.senses) for e in entries], bool)
+        self._doubted |= self.phrasal & unchecked & (linked | (self.senses > 1))
         self._versatile = unchecked & (np.bincount(heads)[heads] > VERSATILE)
         self.trusted &= ~(unchecked & self._slight())
 
