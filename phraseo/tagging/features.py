@@ -151,36 +151,27 @@ def describe(
         )
         for role in (Role.DETERMINER, Role.CASE)
     )
-    endings, stems = text.affixes(dependent, -2, -3, -4, -5, -1), text.affixes(dependent, 4, 5, 6)
-    beginnings, tails = text.affixes(head, 2, 3, 4, 5, 1), text.affixes(head, -3, -5)
-    subject = view.of_head.last(view.of_head.being(Role.SUBJECT))
+    endings, beginnings = text.affixes(dependent, -2, -3, -4, 4), text.affixes(head, 2, 3, 4)
     compared = (view.path, view.order, view.between, view.forms, modifiers, frame, view.before)
     uses = [expression, *(mixed(expression, each) for each in compared)]
     listed = found.listed_as
     kinds = [*view.kinds, mixed(verb, tag), mixed(word, tag)]
     kinds += [verb, mixed(endings[1], shape), mixed(verb, case, modifiers, shape), view.path]
-    kinds += [mixed(beginnings[1], shape), mixed(beginnings[2], shape), mixed(stems[0], tag)]
-    kinds += [mixed(view.forms, shape), mixed(stems[1], tag), mixed(verb, endings[1])]
-    kinds += [mixed(tails[1], shape), *(mixed(beginnings[1], a) for a in (stems[0], view.rest))]
-    kinds += [mixed(shape, view.order, view.gap), mixed(shape, modifiers, frame)]
-    kinds += [mixed(verb, view.order, view.between)]
+    kinds += [mixed(beginnings[1], shape), mixed(beginnings[2], shape), mixed(endings[3], tag)]
     sources = np.append(listing.lists, np.uint64(0))[found.entry]
-    category = np.append(listing.category_hashes, np.uint64(0))[found.entry]
     kinds += [mixed(shape, listed, sources)]
     marks = [shape, view.path, view.gap, view.loose, view.size, view.order, view.between]
     marks += [text.relation[dependent], text.relation[head], text.tag[head], listed, sources]
-    marks += [mixed(category, listed), mixed(view.gap, view.loose), expression, view.separated]
+    marks += [mixed(view.gap, view.loose), expression, view.separated]
     marks += [
         mixed(tag, each)
         for each in (
             *(view.gap, view.order, view.loose, listed, verb, view.rest, determiner, case, frame),
             *(text.features[dependent], text.form[dependent], text.tag[view.after], view.before),
             *(text.lemma[view.after], text.tag[view.over] * view.skips, text.features[head]),
-            *(*endings, *stems[1:], *beginnings, *tails, *of_head, *of_dependent),
-            text.tag[subject] * (subject >= 0),
+            *(*endings[:3], *beginnings, *of_head, *of_dependent),
         )
     ]
-    marks += [mixed(shape, a) for a in (view.gap, view.order, frame, modifiers, *beginnings[:3])]
     nominal = among(text.shard.tags(dependent), NOUNS)
     of_verb, of_noun = knowledge.classes[verb], knowledge.classes[word] * nominal[:, None]
     of_noun[:, -2] = np.maximum(of_noun[:, -2], nominal * text.names_action(dependent))
@@ -190,8 +181,6 @@ def describe(
     amounts += [np.log1p(np.append(listing.senses, 0)[found.entry]) / 2, found.shaped]
     amounts += [listed > 0, listed == 3, view.gap / 3, view.loose, *of_head, *of_dependent]
     amounts += [text.shard.roles(dependent) == Role.PARTICLE, nominal]
-    amounts += [text.letters(dependent) / 8 * nominal, text.letters(head) / 8, view.size / 2]
-    amounts += [dependent < head, *(text.shard.tags(dependent) == TAG[a] for a in ("PRON", "ADP"))]
     amounts += [knowledge.association(text, head, dependent) * (view.size == 2)[:, None]]
     amounts += [found.literal / 3, *([links.evidence(found.words)] if links else ())]
     return Features(

@@ -74,7 +74,6 @@ class ListedEntries:
         self.lists = hashed(each.lists for each in listed)
         self.senses = np.array([len(each.entry.senses) for each in listed], int)
         self.categories = np.array([*map(parseme_category, entries)], str)
-        self.category_hashes = hashed(self.categories.tolist())
         self._bare = np.array([each.bare for each in entries], bool)
         self._collocations = np.array([each.category == "collocation" for each in entries], bool)
         self._verbal = np.array([*map(_is_verbal, entries)], bool)

@@ -182,10 +182,6 @@ class HashedWords:
         cuts = (slice(size) if size > 0 else slice(size, None) for size in sizes)
         return [hashed(name[cut] for name in names)[places] for cut in cuts]
 
-    def letters(self, positions: Array) -> Array:
-        names, places = self._distinct(positions)
-        return np.array([*map(len, names)], int).clip(max=20).take(places)
-
     def names_action(self, positions: Array) -> Array:
         """Whether each lemma ends as the language's nouns of action do."""
         names, places = self._distinct(positions)
