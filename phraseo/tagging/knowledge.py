@@ -59,7 +59,8 @@ class Table:
         while len(behind):
             at[behind] += 1
             behind = behind[keys[at[behind]] < wanted[behind]]
-        return values.take(((at + 1) * (keys.take(at) == wanted)).reshape(hashes.shape), axis=0)
+        rows: Array = (at + 1) * (keys.take(at) == wanted)
+        return values.take(rows.reshape(hashes.shape), axis=0)
 
     @cached_property
     def _index(self) -> tuple[np.uint64, Array, Array, Array]:
