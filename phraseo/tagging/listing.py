@@ -25,6 +25,8 @@ from phraseo.usage.literal_lines import literal_model
 VERSATILE = 8
 """A verb that heads more entries than this goes freely with any preposition, adverb or pronoun."""
 UNDOUBTED = -6.0
+_BLOCK = 2500
+"""So many uses are estimated together. More would need fresh memory for their vectors."""
 _ARTICLES = [code("determiner", kind) for kind in ("definite", "indefinite")]
 
 
@@ -45,6 +47,7 @@ class Listed:
 class ListedUses:
     entry: Array
     """Indexes into `Listing.entries`."""
+    head: Array
     words: Array
     """With articles, unless it is a light verb construction; without governed prepositions."""
     bare: Array
@@ -65,30 +68,34 @@ class ListedEntries:
         self.batch, self.entries = batch, (entries := [each.entry for each in listed])
         self.weighed = np.array([each.weighed for each in listed], bool)
         self._cues = EntryCues(entries, batch.templates)
-        self._doubted = np.array([*map(may_be_literal, entries)], bool)
         self.trusted = np.array([each.trusted for each in listed], bool)
         self.barred = np.array([each.barred for each in listed], bool)
         self.imported = np.array([bool(each.lists) for each in listed], bool)
         self.lists = hashed(each.lists for each in listed)
         self.senses = np.array([len(each.entry.senses) for each in listed], int)
         self.categories = np.array([*map(parseme_category, entries)], str)
-        self.category_hashes = hashed(self.categories.tolist())
         self._bare = np.array([each.bare for each in entries], bool)
         self._collocations = np.array([each.category == "collocation" for each in entries], bool)
         self._verbal = np.array([*map(_is_verbal, entries)], bool)
         approved = np.array([each.status == "approved" for each in entries], bool)
         heads = self.batch.names[np.arange(len(entries)), self.batch.head]
         self.unchecked = unchecked = self.imported & ~approved
+        self.phrasal = np.char.startswith(self.categories, "VPC") & (batch.sizes > 1)
+        self._doubted = np.array([*map(may_be_literal, entries)], bool)
+        # With one short definition to go by, the estimate would doubt every particle verb.
+        linked = np.array([any(sense.synsets for sense in e.senses) for e in entries], bool)
+        self._doubted |= self.phrasal & unchecked & (linked | (self.senses > 1))
         self._versatile = unchecked & (np.bincount(heads)[heads] > VERSATILE)
         self.trusted &= ~(unchecked & self._slight())
 
     def _slight(self) -> Array:
-        """Entries whose words are mostly no expression: *know someone*, *go to*, *up to sth*."""
+        """Entries whose words are mostly no expression: *know someone*, *go to*, *have got*."""
         batch = self.batch
         lone = (batch.sizes == 1) & np.array([len(e.components) > 1 for e in self.entries], bool)
         short = (batch.sizes == 2) & (batch.content.sum(axis=1) < 2)
         marked = np.char.startswith(self.categories, "VPC") | (self.categories == "IRV")
         short &= self._verbal & (self._versatile | (self.categories == "IAV"))
+        short |= (batch.sizes == 2) & self._versatile & (self.categories == "MVC")
         slots = np.array([any(part.slot for part in e.components) for e in self.entries], bool)
         nouns = np.array(
             [any(p.upos in CONTENT_TAGS for p in e.components) for e in self.entries], bool
@@ -98,7 +105,7 @@ class ListedEntries:
     def uses(self, words: HashedWords) -> ListedUses:
         if not self.entries or (matches := match(words.shard, self.batch)) is None:
             none = np.zeros(0, bool)
-            return ListedUses(none.astype(int), stacked([]), stacked([]), none, none, none * 0.0)
+            return ListedUses(none * 0, none * 0, stacked([]), stacked([]), none, none, none * 0.0)
         matches = matches[~displaced(matches, self.batch)]
         batch, entry = self.batch, matches.template
         category, needs = self.categories[entry], batch.needs[entry]
@@ -113,6 +120,7 @@ class ListedEntries:
         whole = np.hstack([np.where(governed, -1, matches.words), pronouns, articles])
         return ListedUses(
             entry,
+            matches.head,
             words.whole(stacked([whole])),
             words.whole(stacked([np.hstack([matches.words, pronouns])])),
             usual := self._usual(matches),
@@ -122,8 +130,9 @@ class ListedEntries:
 
     def _literal(self, matches: Matches, wanted: Array) -> Array:
         odds, asked = np.full(len(matches), UNDOUBTED), wanted & self._doubted[matches.template]
-        if asked.any() and literal_model().knows(matches.shard.language):
-            odds[asked] = self._cues.log_odds(matches[asked], literal_model())
+        rows = np.flatnonzero(asked & literal_model().knows(matches.shard.language))
+        for block in (rows[at : at + _BLOCK] for at in range(0, len(rows), _BLOCK)):
+            odds[block] = self._cues.log_odds(matches[block], literal_model())
         return odds
 
     def _usual(self, matches: Matches) -> Array:
@@ -140,9 +149,8 @@ class ListedEntries:
         particle = ((shard.roles(words) == Role.PARTICLE) & (words >= 0)).any(axis=1)
         beside = (words == matches.head[:, None] + 1).any(axis=1)
         case = ((shard.roles(words) == Role.CASE) & (words >= 0)).any(axis=1)
-        phrasal = np.char.startswith(category, "VPC") & (batch.sizes[entry] > 1)
         adverb = beside & ~case & ~self._versatile[entry]
-        usual &= np.where(phrasal, particle | adverb, ~short | particle | beside)
+        usual &= np.where(self.phrasal[entry], particle | adverb, ~short | particle | beside)
         tags = shard.tags(matches.head)
         verbal = self._verbal[entry]
         usual &= ~verbal | among(tags, VERBS) | (tags == TAG["X"]) | (matches.level > Level.TREE)

@@ -17,22 +17,18 @@ from phraseo.model.language import language
 from phraseo.model.tagging import Tagged
 from phraseo.tagging.candidates import find_candidates
 from phraseo.tagging.classifier import logistic
+from phraseo.tagging.clear_uses import clear_uses
 from phraseo.tagging.cupt import Marked, write_markup
 from phraseo.tagging.editions import is_verbal_category, spelled
-from phraseo.tagging.features import describe
+from phraseo.tagging.features import describe, promising
 from phraseo.tagging.knowledge import Knowledge
 from phraseo.tagging.light_verbs import light_verb_uses
 from phraseo.tagging.listing import UNDOUBTED, ListedEntries, ListedUses
 from phraseo.tagging.model import Model
-from phraseo.tagging.unparsed import clear_uses
 from phraseo.tagging.words import HashedWords, places, shard_of
 
 if TYPE_CHECKING:
     from phraseo.tagging.network import Network
-
-LIKELY = 0.65
-"""An entry's use is tagged if it is at least so likely to be the expression. The estimate learned
-from all entries alike, while text has more of the common ones, which are literal more often."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +49,7 @@ class _FoundExpressions(Marked):
 
 
 def _tokens(marked: Marked, tokens: Array) -> tuple[int, ...]:
-    return tuple(dict.fromkeys(int(tokens[at]) for at in marked.words))
+    return tuple(dict.fromkeys(map(tokens.item, marked.words)))
 
 
 @dataclass(frozen=True)
@@ -117,25 +113,23 @@ class Tagger:
         mended = repaired(parsed, language(self.language)) if is_raw else parsed
         reflexives = self.model.reflexives if self.model else ()
         text = HashedWords(shard_of(mended, self.language), reflexives)
-        return text, parsed.rows.searchsorted(mended.rows)
+        own = np.arange(len(parsed.rows))
+        return text, parsed.rows.searchsorted(mended.rows) if is_raw else own
 
     def _find(self, text: HashedWords) -> list[_FoundExpressions]:
         uses = self.listing.uses(text)
         sound = uses[uses.usual & ~uses.barred]
-        trusted = sound[self.listing.trusted[sound.entry]]
-        likely = logistic(-trusted.literal) >= (self.threshold or LIKELY)
-        trusted = trusted[likely | (trusted.literal == UNDOUBTED)]
-        if not text.shard.parsed:
-            trusted = trusted[clear_uses(text, trusted, self.listing, self.knowledge)]
+        trusted = clear_uses(text, sound, self.listing, self.knowledge, self.threshold)
         if self.model and len(trusted.entry):
             learned = np.array([*self.learned], np.uint64)
             trusted = trusted[~np.isin(text.expressions(trusted.words), learned)]
             trusted = trusted[~np.isin(text.expressions(trusted.bare), learned)]
-        trusted = trusted[np.unique(places(trusted.words), return_index=True)[1]]
         categories = self.listing.categories[trusted.entry].tolist()
         sure = [
-            None if odds == UNDOUBTED else round(float(logistic(-odds)), 3)
-            for odds in trusted.literal
+            None if odds == UNDOUBTED else chance
+            for odds, chance in zip(
+                trusted.literal, logistic(-trusted.literal).round(3).tolist(), strict=True
+            )
         ]
         found = [
             _FoundExpressions(words, category, self.listing.entries[index], "entry", confidence)
@@ -148,8 +142,8 @@ class Tagger:
             found += self._judged(self.model, text, uses, np.append(vetoed, _places(trusted)))
         elif not self.entries_only:
             pairs = light_verb_uses(text, self.knowledge)
-            taken = np.concatenate([trusted.words.ravel(), uses[uses.barred].words.ravel()])
-            pairs = pairs[~np.isin(pairs, taken).all(axis=1)]
+            pairs = pairs[~np.isin(pairs, trusted.head).any(axis=1)]
+            pairs = pairs[~np.isin(pairs, uses[uses.barred].words).all(axis=1)]
             found += (_FoundExpressions(w, "LVC.full", None, "new", None) for w in _tuples(pairs))
         return [each for each in found if not self.verbal_only or is_verbal_category(each.category)]
 
@@ -158,6 +152,8 @@ class Tagger:
     ) -> list[_FoundExpressions]:
         links = self.network.links(text) if self.network else None
         candidates = find_candidates(text, model.batch, model.shapes, self.listing, uses, links)
+        if not links:
+            candidates = candidates[promising(text, candidates, model.counts)]
         features = describe(text, candidates, self.listing, self.knowledge, links)
         probabilities = model.judge(features, candidates.words)
         kept = probabilities >= (self.threshold or model.settings.threshold)
