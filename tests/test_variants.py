@@ -155,6 +155,31 @@ def test_a_joined_variant_is_counted_with_the_entry(cli, idioms):
         idioms.reject_variant(entry, CEILING)
 
 
+@pytest.mark.parametrize(
+    ("code", "form", "variant", "joined", "listed"),
+    [
+        ("en", "make a mistake", "make an error", "make a mistake/error", "make an error"),
+        ("en", "lend an ear", "give ear", "lend/give (an) ear", "give (an) ear"),
+        ("en", "make a plan", "lay the plan", "make/lay a/the plan", "lay a/the plan"),
+        ("it", "chinare il capo", "chinare la testa", "chinare il capo/testa", "chinare la testa"),
+        (
+            "it",
+            "venire al mondo",
+            "venire alla terra",
+            "venire al mondo/terra",
+            "venire alla terra",
+        ),
+    ],
+)
+def test_forms_with_other_articles_are_joined(make_lexicon, code, form, variant, joined, listed):
+    lexicon = make_lexicon(code)
+    lexicon.add(form)
+    entry = lexicon.accept_variant(form, variant, together=True)
+    assert (entry.form, lexicon.entry(variant).id) == (joined, entry.id)
+    assert lexicon.variant_verdict(entry.id, variant) == "join"
+    assert offered(lexicon, entry) == [(listed, "confirmed")]
+
+
 def test_a_rejected_variant_does_not_return(cli, idioms, tmp_path):
     assert {ROOF, CEILING} in queued(idioms)
     for wording in (CEILING, "hit the wall"):

@@ -55,9 +55,10 @@ class VariantWording:
     def form(self, view: LanguageView) -> str:
         if not self.changes:
             return self.frame.form
+        free = _free_articles(self.frame)
         if self.seen:
-            return wording(self.frame, {**self.changes, **self.seen})
-        return view.forms.reword(self.frame, self.changes)
+            return wording(self.frame, {**self.changes, **free, **self.seen})
+        return view.forms.reword(self.frame, self.changes | free)
 
 
 def worded(
@@ -135,14 +136,26 @@ def count_lines(view: LanguageView, wordings: Sequence[VariantWording]) -> None:
 
 def spelled_out(view: LanguageView, entry: Entry) -> list[tuple[int, str, Entry]]:
     """An entry with its first words, then with each alternative: component, form and tree."""
+    parts = entry.components
+    free = _free_articles(entry) if any(parts[at].alternatives for at in core(entry)) else {}
     choices = [
-        (at, lemma) for at, part in enumerate(entry.components) for lemma in part.alternatives
+        (at, w) for at, part in enumerate(parts) if at not in free for w in part.alternatives
     ]
-    found = [(0, wording(entry, {}) if choices else entry.form, entry)]
+    found = [(0, wording(entry, free) if choices else entry.form, entry)]
     for at, lemma in choices:
         tree = with_substitutes(entry, [Substitute(at, lemma)])
-        found.append((at, view.forms.reword(entry, {at: lemma}), tree))
+        found.append((at, view.forms.reword(entry, {at: lemma, **free}), tree))
     return found
+
+
+def _free_articles(entry: Entry) -> dict[int, str]:
+    """Articles that are optional or have alternatives. The form does not say which word takes
+    which, so each wording keeps them as typed: *lend (an) ear*, *give (an) ear*."""
+    return {
+        at: ("({})" if part.optional else "{}").format("/".join((part.form, *part.alternatives)))
+        for at, part in enumerate(entry.components)
+        if part.feature("Definite") and part.form and (part.optional or part.alternatives)
+    }
 
 
 def shared_out(
@@ -238,7 +251,8 @@ def _changed(
     places = target.components if frame is target.entry else core(frame)
     changes = {places[place]: lemma for place, lemma in proposal.difference.swaps}
     parts = [
-        replace(part, alternatives=()) if part.alternatives else part for part in frame.components
+        replace(part, alternatives=()) if part.alternatives and at in places else part
+        for at, part in enumerate(frame.components)
     ]
     frame = replace(frame, components=(*parts,))
     for at, lemma in changes.items():
