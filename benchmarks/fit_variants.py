@@ -2,11 +2,11 @@
 
 Run: python benchmarks/fit_variants.py DATA LEXICON...
 
-The examples are the model-labelled sets variants/en-fit.tsv and variants/it-fit.tsv, and
+The examples are the model-labelled sets variants/LANG-fit.tsv, and
 DATA/types/en-variants.tsv. The test sets are never read. Give lexicons that hold different things,
 so that the confidence is right for each; docs/figures.md names those that were used.
-The first of each language is the one from which the entries were drawn. The trees test only
-the signals of lexicon/variants/evidence.py, so they hold nothing about any word.
+The first of each language is the one from which the entries were drawn. The network sees only
+the signals of lexicon/variants/evidence.py, so it holds nothing about any word.
 """
 
 import argparse
@@ -15,7 +15,7 @@ from pathlib import Path
 from zlib import crc32
 
 import numpy as np
-from sklearn.ensemble import HistGradientBoostingClassifier
+from scipy.special import expit
 from variant_sets import FOLDER, Answers, asked, read_set
 
 from phraseo import Lexicon
@@ -25,16 +25,12 @@ from phraseo.lexicon.variants.candidates import proposals
 from phraseo.lexicon.variants.evidence import SIGNALS, evidence, with_uses
 from phraseo.lexicon.variants.ranking import LIKELY_FROM, Ranking
 from phraseo.lexicon.variants.wordings import count_lines, worded
+from phraseo.measures.network import Network
 
-TREES, DEPTH, FOLDS = 200, 5, 5
-FOR = (
-    *("near", "synonym", "broader", "related", "alternation", "spelling"),
-    *("cosine", "defined_by", "definitions", "mate", "named", "defines"),
-    *("glossed", "same_skeleton", "lone_entry", "uses", "association", "share"),
-    *("in_frame", "patterns", "topics", "neighbours", "partners", "near_partners"),
-    *("partner_topics", "partner_neighbours", "clipped", "same_content", "part_association"),
-)
-AGAINST = ["opposite", "unlisted", "two_changes"]
+NETWORKS, UNITS, EPOCHS, BATCH, RATE, DECAY, FOLDS = 6, 32, 12, 512, 0.01, 0.05, 4
+FOR = ("named", "defines", "named_twin", "glossed", "mate", "synonym", "alternation", "uses")
+FOR += ("definitions", "all_senses", "definitions_of_best")
+AGAINST = ("opposite", "unlisted")
 """More of these signals can only raise the confidence, or only lower it."""
 
 
@@ -55,46 +51,51 @@ def examples(lexicon, listed):
         answers = Answers(lexicon, target.entry, listed[expression])
         forms = [each.form(view) for each in wordings]
         right = [answers.has(each.lemmas, form) for each, form in zip(found, forms, strict=True)]
-        yield expression, bool(listed[expression]), table, np.array(right), forms
+        yield expression, listed[expression], table, np.array(right), forms
+
+
+def trained(table, right, seed):
+    """One network, by Adam. Half of its units speak for a variant and half against one."""
+    random, sides = np.random.default_rng(seed), np.resize(np.float32([1, -1]), UNITS)
+    signs = np.outer([(name in FOR) - (name in AGAINST) for name in SIGNALS], sides)
+    weights = 0.03 * random.standard_normal(signs.shape, np.float32)
+    parts = _, biases, outputs, intercept = weights, 0 * sides, sides / 10, np.float32([-4])
+    means, squares = ([0 * part for part in parts] for _ in range(2))
+    orders = np.concatenate([random.permutation(len(right)) for _ in range(EPOCHS)])
+    batches = np.array_split(orders, len(orders) // BATCH)
+    for step, batch in enumerate(batches):
+        rows, rate = table[batch], RATE * min(1, 2 * (1 - step / len(batches)))
+        hidden = np.maximum(rows @ weights + biases, 0)
+        errors = (expit(hidden @ outputs + intercept) - right[batch]) / len(batch)
+        inner = errors[:, None] * outputs * (hidden > 0)
+        slopes = rows.T @ inner, inner.sum(axis=0), errors @ hidden, errors.sum(keepdims=True)
+        for part, mean, square, slope in zip(parts, means, squares, slopes, strict=True):
+            mean += 0.1 * (slope - mean)
+            square += 0.01 * (slope**2 - square)
+            part -= rate * mean / (np.sqrt(square) + 1e-7)
+        weights *= (1 - rate * DECAY) * (weights * signs >= 0)
+        outputs *= (1 - rate * DECAY) * (outputs * sides >= 0)
+    return parts
 
 
 def fitted(rows):
-    model = HistGradientBoostingClassifier(
-        max_iter=TREES,
-        max_depth=DEPTH,
-        learning_rate=0.07,
-        min_samples_leaf=20,
-        l2_regularization=10,
-        max_features=0.2,
-        monotonic_cst=[(name in FOR) - (name in AGAINST) for name in SIGNALS],
-        early_stopping=False,
-        random_state=0,
-    )
-    return model.fit(np.vstack([row[2] for row in rows]), np.concatenate([row[3] for row in rows]))
-
-
-def complete(nodes):
-    """A tree's columns, cuts and leaves, with each early leaf repeated down to the full depth."""
-    level, columns, cuts = [nodes[0]], [], []
-    for _ in range(DEPTH):
-        columns += [int(node["feature_idx"]) for node in level]
-        cuts += [float(f"{node['num_threshold']:.5g}") for node in level]
-        level = [
-            node if node["is_leaf"] else nodes[node[side]]
-            for node in level
-            for side in ("left", "right")
-        ]
-    return columns, cuts, [round(float(node["value"]), 4) for node in level]
+    """The mean of several networks' log odds is one wider network."""
+    table, right = np.vstack([row[2] for row in rows]), np.concatenate([row[3] for row in rows])
+    centre, scale = table.mean(axis=0), table.std(axis=0) + 0.3
+    each = [trained((table - centre) / scale, right, seed) for seed in range(NETWORKS)]
+    weights, biases, outputs, intercepts = map(np.hstack, zip(*each, strict=True))
+    weights /= scale[:, None]
+    return Network(weights, biases - centre @ weights, outputs / NETWORKS, intercepts.mean())
 
 
 def cross_validated(rows):
-    """Each expression's confidences, from a model that saw it in no lexicon."""
-    folds = [crc32(row[0].encode()) % FOLDS for row in rows]
+    """Each expression's confidences, from a model that saw its family in no lexicon."""
+    folds = [crc32(min([row[0], *row[1]]).encode()) % FOLDS for row in rows]
     models = [
         fitted([row for row, own in zip(rows, folds, strict=True) if own != fold])
         for fold in range(FOLDS)
     ]
-    return [models[own].predict_proba(row[2])[:, 1] for row, own in zip(rows, folds, strict=True)]
+    return [models[own].probability(row[2]) for row, own in zip(rows, folds, strict=True)]
 
 
 def report(name, rows, confidences):
@@ -115,11 +116,9 @@ def report(name, rows, confidences):
 
 
 def write(model):
-    columns, cuts, leaves = zip(
-        *(complete(tree.nodes) for (tree,) in model._predictors), strict=True
-    )
-    stored = {"signals": SIGNALS, "intercept": round(model._baseline_prediction.item(), 6)}
-    stored |= {"columns": columns, "cuts": cuts, "leaves": leaves}
+    rows = np.vstack([model.weights, model.biases, model.outputs]).astype(float).round(4).tolist()
+    stored = dict(zip((*SIGNALS, "biases", "outputs"), rows, strict=True))
+    stored["intercept"] = round(float(model.intercept), 6)
     lines = (
         f"{json.dumps(name)}:{json.dumps(value, separators=(',', ':'))}"
         for name, value in stored.items()
@@ -141,7 +140,8 @@ def main():
             languages.add(lexicon.language)
             listed = read_set(FOLDER / f"{lexicon.language}-fit.tsv", drawn)
             if lexicon.language == "en":
-                listed = read_set(given.data / "types/en-variants.tsv") | listed
+                for name, more in read_set(given.data / "types/en-variants.tsv").items():
+                    listed[name] = [*listed.get(name, ()), *more]
             rows += examples(lexicon, listed)
         names += [folder.name] * (len(rows) - len(names))
     confidences = cross_validated(rows) if given.validate else []

@@ -15,6 +15,7 @@ def read_set(path, drawn=True):
 
     `drawn` rows are entries of one lexicon. Only what that lexicon offered for them was labelled.
     A `reversed` row is a variant from another row, with the rest of its family.
+    A `more` row adds to an expression of DATA/types/en-variants.tsv.
     """
     with Path(path).open(encoding="utf-8", newline="") as stream:
         rows = list(csv.DictReader(stream, delimiter="\t"))

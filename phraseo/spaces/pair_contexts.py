@@ -12,8 +12,8 @@ from phraseo.corpus.counts import Counts
 from phraseo.corpus.family import Children
 from phraseo.corpus.joining import sentence_bounds
 from phraseo.corpus.observation import Uses
-from phraseo.corpus.pairs import find_pairs
-from phraseo.corpus.roles import Role, among
+from phraseo.corpus.pairs import find_pairs, reflexives
+from phraseo.corpus.roles import TAG, Role, among, bits
 from phraseo.corpus.shard import Shard
 from phraseo.spaces.contexts import CONTENT, tally
 from phraseo.spaces.space import Space
@@ -31,16 +31,18 @@ def pair_contexts(
     shape = (len(keys) + 1, BUCKETS)
     topics, neighbours = csr_array(shape, dtype=np.int64), csr_array(shape, dtype=np.int64)
     adjectives: Counter[tuple[int, str, bool]] = Counter()
+    frames = np.zeros((shape[0], 8))
     for shard in shards:
         pairs = find_pairs(shard, relation)
         (head, heads), (dependent, dependents) = pairs.heads(), pairs.dependents()
         own = counts.heads.find_all(heads)[head] << 32
         rows = locate(keys, own | counts.dependents.find_all(dependents)[dependent])
-        hashes = _hashes(shard.lemmas.tolist())
+        hashes = hashes_of(shard.lemmas.tolist())
         owners, words = _window(pairs.uses)
         topics += tally(rows[owners], hashes[shard.lemma[words]], shape)
         owners, features = _neighbours(pairs.uses, hashes)
         neighbours += tally(rows[owners], features % BUCKETS, shape)
+        frames += valency(pairs.uses.of_head, rows, shape[0])
         adjectives.update(_adjectives(pairs.uses, rows))
     random = np.random.default_rng(0).standard_normal((BUCKETS, NEIGHBOUR_SIZE), np.float32)
     meanings = _meanings(space) if space else random[:, :TOPIC_SIZE]
@@ -53,13 +55,32 @@ def pair_contexts(
     return Strings.of(lemmas).arrays("modifiers") | {
         "topics": _projected(topics, meanings),
         "neighbours": _projected(neighbours, random),
+        "valency": valency_shares(frames),
         "modifier_uses": np.array(uses, np.int32),
         "follows": np.array(after, bool),
     }
 
 
-def _hashes(words: Sequence[str]) -> Array:
-    return np.array([crc32(word.encode()) % BUCKETS for word in words], np.int64)
+def hashes_of(words: Sequence[str], buckets: int = BUCKETS) -> Array:
+    return np.array([crc32(word.encode()) % buckets for word in words], np.int64)
+
+
+def valency(family: Children, rows: Array, size: int) -> Array:
+    """For each row, how many of its uses have an object, an indirect object, a reflexive, a
+    pronoun or name as subject, another subject, a clause and a phrase; then how many it has."""
+    reflexive, subject = reflexives(family), family.being(Role.SUBJECT)
+    person = among(family.tags, bits(TAG["PRON"], TAG["PROPN"]))
+    parts = [family.being(role) & ~reflexive for role in (Role.OBJECT, Role.INDIRECT)]
+    parts += [reflexive, subject & person, subject & ~person]
+    parts += [family.being(Role.CLAUSE, Role.PREDICATE), family.being(Role.OBLIQUE)]
+    columns = (*map(family.any, parts), np.ones(len(rows)))
+    return np.column_stack([np.bincount(rows + 1, each, size + 1)[1:] for each in columns])
+
+
+def valency_shares(counts: Array) -> Array:
+    """The roots of the shares. Those of a rare row stay near the usual ones."""
+    counts = counts + 2 * counts.sum(axis=0) / max(counts[:, -1].sum(), 1)
+    return np.asarray(np.sqrt(counts[:, :-1] / np.maximum(counts[:, -1:], 1)), np.float16)
 
 
 def _window(uses: Uses) -> tuple[Array, Array]:
@@ -106,7 +127,7 @@ def _meanings(space: Space) -> Array:
     rows = np.argsort(-space.arrays["lengths"], kind="stable")[:BUCKETS]
     meanings = np.zeros((BUCKETS, axes.shape[1]), np.float32)
     centred = space.directions[rows] - sample.mean(axis=0)
-    np.add.at(meanings, _hashes(space.words.lemmas(rows)), centred @ axes)
+    np.add.at(meanings, hashes_of(space.words.lemmas(rows)), centred @ axes)
     return meanings
 
 

@@ -216,7 +216,8 @@ def _proposal_for(
         if not 0 < change.size <= MOST_CHANGES or lost.intersection(target.fixed):
             return None
         content = set(target.content)
-        if len(lost) == len(target.lemmas) or len(lemmas) < 2:
+        verbless = any(target.tags[place] in ("VERB", "AUX") for place in change.dropped[:1])
+        if len(lost) == len(target.lemmas) or len(lemmas) < 2 or (verbless and not change.swaps):
             return None
         if content.intersection(change.dropped) and len(content.difference(change.dropped)) < 2:
             return None

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from difflib import SequenceMatcher
 from functools import cache, lru_cache, partial
+from math import log
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from phraseo.arrays import Array
 from phraseo.lexicon.variants.candidates import Target, VariantProposal, typed_pattern
 from phraseo.lexicon.variants.entry_index import ALIKE, unit
 from phraseo.lexicon.variants.pair_index import PairIndex, pair_index
-from phraseo.lexicon.variants.words import word_rates
+from phraseo.lexicon.variants.words import compared_usage, word_rates
 from phraseo.model import patterns
 from phraseo.model.shapes import is_verbal
 from phraseo.model.variants import STEM, stems
@@ -27,6 +28,7 @@ _OF_WORDS = (
     "alternation",
     "spelling",
     "clipped",
+    "prefixed",
     "unlisted",
     "related",
 )
@@ -44,6 +46,9 @@ _OF_ENTRIES = (
     "same_content",
     "lone_entry",
     "literal_definition",
+    "all_senses",
+    "senses",
+    "named_twin",
 )
 _OF_TARGET = ("own_entry", "transparent", "literal_sense", "phrase", "one_content_word", "framed")
 _OF_LEXICON = ("has_space", "has_lines", "has_counts")
@@ -59,9 +64,20 @@ _OF_COUNTS = (
 )
 _OF_PAIRS = ("own_share", "patterns", "fixed", "own_fixed", "topics", "neighbours")
 _OF_PARTNERS = ("partners", "near_partners", "partner_topics", "partner_neighbours")
+_VALENCY = ("object", "receiver", "reflexive", "person", "thing", "clause", "phrase")
+_OF_USAGE = ("grammar", "met", "joined", "joined_share", *(f"word_{n}" for n in _VALENCY))
+_OF_VALENCY = tuple(f"pair_{name}" for name in _VALENCY)
+_RIVALLED = (
+    *("cosine", "grammar", "related", "topics", "neighbours", *_OF_PARTNERS),
+    *("association", "pair_uses", "patterns", "definitions", "alternation"),
+)
+_AVERAGED = ("topics", "neighbours", "patterns", "cosine", "grammar", "partner_neighbours")
 SIGNALS = (
     *(*_OF_FORM, *_OF_CLASS, *_OF_WORDS, *_OF_USE, *_OF_PARTS, *_OF_ENTRIES),
     *(*_OF_TARGET, *_OF_LEXICON, *_OF_COUNTS, *_OF_PAIRS, *_OF_PARTNERS),
+    *(*_OF_USAGE, *_OF_VALENCY),
+    *(f"{name}_of_best" for name in _RIVALLED),
+    *(f"usual_{name}" for name in _AVERAGED),
 )
 COLUMN = {name: at for at, name in enumerate(SIGNALS)}
 _CLASSES = {"VERB": 0, "NOUN": 1, "PROPN": 1, "ADJ": 2, "ADV": 2}
@@ -108,7 +124,21 @@ def evidence(target: Target, found: Sequence[VariantProposal], synonyms: Collect
     table[:, COLUMN["unlisted"]] *= 1 - table[:, COLUMN["entry"]]
     table[:, COLUMN["alternation"]] -= table[:, COLUMN["definitions"]] >= ALIKE
     table[:, COLUMN["alternation"]] = np.log1p(table[:, COLUMN["alternation"]].clip(0))
+    table[:, -len(_RIVALLED + _AVERAGED) :] = _of_rivals(table, found)
     return table
+
+
+def _of_rivals(table: Array, found: Sequence[VariantProposal]) -> Array:
+    """Rivals change the same places. A cosine of 0.3 says much if no rival reaches it."""
+    places = [*map(_places, found)]
+    made = np.zeros((len(found), len(_RIVALLED + _AVERAGED)), np.float32)
+    rivalled, averaged = (table[:, [*map(COLUMN.__getitem__, n)]] for n in (_RIVALLED, _AVERAGED))
+    for own in set(places):
+        rows = [at for at, each in enumerate(places) if each == own]
+        values, uses = rivalled[rows].clip(0), table[rows, COLUMN["pair_uses"]]
+        made[rows, : len(_RIVALLED)] = values / (values.max(axis=0) + 0.02)
+        made[rows, len(_RIVALLED) :] = uses @ averaged[rows] / (uses.sum() + 1)
+    return made
 
 
 def with_uses(table: Array, uses: Sequence[int | None]) -> Array:
@@ -128,7 +158,9 @@ def _of_words(target: Target, found: Sequence[VariantProposal]) -> Columns:
         tables = (known.near, known.synonyms, known.broader, known.sisters)
         related = [each.get(word, 0) for each in tables]
         told = (known.opposites.get(word, 0), target.alternations[place].get(word, 0))
-        spelled = (_spelling(old, word), _is_clipped(old, word), target.is_unlisted(place, word))
+        prefixed = place in target.content and (old.endswith(word) or word.endswith(old))
+        clipped = _is_clipped(old, word) and not prefixed
+        spelled = (_spelling(old, word), clipped, prefixed, target.is_unlisted(place, word))
         rows.append([*related, *told, *spelled, sum(related), 0, rate(word), rate(old), 0])
     of_swaps = np.array([*rows, [0] * (len(_OF_WORDS) + len(_OF_USE))], np.float32)
     if space := view.spaces.space():
@@ -144,9 +176,12 @@ def _of_words(target: Target, found: Sequence[VariantProposal]) -> Columns:
         changed, dropped, added = each.difference
         ends.append((number[changed[0]], number[changed[-1]]) if changed else (-1, -1))
         of_form.append(of_changes(_places(each), dropped, len(added)))
-    of_swaps = np.column_stack([of_swaps, _of_parts(target, swaps)])
+    usage = np.zeros((len(of_swaps), len(_OF_USAGE)))
+    if swaps and view.corpora.with_lines:
+        usage[:-1] = compared_usage(view, [(lemmas[at], w, target.tags[at]) for at, w in swaps])
+    of_swaps = np.column_stack([of_swaps, _of_parts(target, swaps), usage])
     table = np.column_stack([np.array(of_form), of_swaps[np.array(ends)].min(axis=1)])
-    names = (*_OF_FORM, *_OF_CLASS, *_OF_WORDS, *_OF_USE, *_OF_PARTS)
+    names = (*_OF_FORM, *_OF_CLASS, *_OF_WORDS, *_OF_USE, *_OF_PARTS, *_OF_USAGE)
     for row, (changed, dropped, added) in zip(table, (e.difference for e in found), strict=True):
         if not changed and (spare := [*added, *(lemmas[place] for place in dropped)]):
             row[names.index("alternation")] = min(target.index.omissions(word) for word in spare)
@@ -207,6 +242,7 @@ def _of_entries(
     own, code, rows = target.listed, target.view.code, list[tuple[float, ...]]()
     mates = {stems(form, code) for form in target.mates}
     synsets = [word + " " for word in own.text.split() if word[0] == "#"]
+    verbal = is_verbal(target.entry) and len(target.content) > 1
     rivals = Counter(_places(each) for each in found if each.listed)
     for each in found:
         other, text = each.listed, each.listed.text if each.listed else ""
@@ -220,22 +256,31 @@ def _of_entries(
             if place in target.content
         )
         mate = each.entry is not None or name in mates
-        similarity, literal, defined, lone = 0.0, 0.0, False, 0.0
+        similarity, overall, senses, literal, defined, lone = 0.0, 0.0, 0.0, 0.0, False, 0.0
         if other:
             mate |= any(synset in text for synset in synsets)
             defines |= other.id in synonyms
             lone = 1 / rivals[_places(each)]
             literal = float((other.vectors @ target.literal[0]).max(initial=0))
             if defined := bool(len(other.vectors) and len(own.vectors)):
-                similarity = float((other.vectors @ own.vectors.T).max())
+                cosines = other.vectors @ own.vectors.T
+                best = cosines.max(axis=0).tolist() + cosines.max(axis=1).tolist()
+                similarity, overall, senses = max(best), sum(best) / len(best), log(len(best) / 2)
         said = (mate, named or defines, defines, glossed)
         shaped = bool(other and other.skeleton == own.skeleton)
         same_content = len(each.lemmas) == len(target.lemmas) and all(
             each.lemmas[place] == target.lemmas[place] for place in target.content
         )
         alike = (shaped, same_content and len(target.content) > 1)
-        rows.append((bool(other), similarity, defined, *said, *alike, lone, literal))
+        twin = named and shaped and verbal and len(each.lemmas) == len(target.lemmas)
+        twin = twin and [at in target.content for at in _unequal(each.lemmas, own.lemmas)] == [True]
+        meant = (literal, overall, senses, twin)
+        rows.append((bool(other), similarity, defined, *said, *alike, lone, *meant))
     return dict(zip(_OF_ENTRIES, np.array(rows, np.float32).T, strict=True))
+
+
+def _unequal(own: Sequence[str], other: Sequence[str]) -> list[int]:
+    return [at for at, lemma in enumerate(own) if lemma != other[at]]
 
 
 def _places(proposal: VariantProposal) -> Places:
@@ -303,6 +348,7 @@ def _of_pairs(target: Target, pairs: PairIndex, found: Sequence[VariantProposal]
         "fixed": fixed[:-1],
         "own_fixed": float(fixed[-1]),
         **dict(zip(("topics", "neighbours"), contexts.T, strict=True)),
+        **dict(zip(_OF_VALENCY, pairs.valency_gaps(rows[-1], rows[:-1]).T, strict=True)),
         **dict(zip(_OF_PARTNERS, partners.T, strict=True)),
     }
 

@@ -22,7 +22,7 @@ MOST_CONTEXTS = 150_000
 """So many pairs of a relation have vectors: the commonest of those that occur twice or more."""
 SAMPLED_SHARDS = 24
 PARTNERS = 60
-_STORED = Derived("pairs", (*COUNTED, *SPACES), slow=True)
+_STORED = Derived("pairs", (*COUNTED, *SPACES), version=2, slow=True)
 _OPENED = Derived("pair index", (*COUNTED, *SPACES))
 _MAIN_TAGS = {
     patterns.VERB_OBJECT: ("VERB", "NOUN"),
@@ -105,6 +105,12 @@ class PairIndex:
         at, mine = self._arrays["context_rows"][rows], self._arrays["context_rows"][own]
         vectors = (self._arrays[name] for name in ("topics", "neighbours"))
         return np.column_stack([v[at] @ (v[mine] / np.float32(127**2)) for v in vectors])
+
+    def valency_gaps(self, own: int, rows: Array) -> Array:
+        """How far each pair's valency is from that of `own`; 0 where either is not known."""
+        at, mine = self._arrays["context_rows"][rows], self._arrays["context_rows"][own]
+        gaps = np.abs(self._arrays["valency"][at] - self._arrays["valency"][mine])
+        return np.asarray(gaps * ((at >= 0) & (mine >= 0))[:, None])
 
     def modifier(self, row: int) -> Modifier:
         at, arrays = self._arrays["context_rows"][row], self._arrays

@@ -18,7 +18,8 @@ from phraseo.lexicon.variants.evidence import COLUMN, SIGNALS, evidence, with_us
 from phraseo.lexicon.variants.pair_index import pair_index
 from phraseo.lexicon.variants.reasons import reasons, sources
 from phraseo.lexicon.variants.wordings import VariantWording, count_lines, spelled_out, worded
-from phraseo.measures.boosting import BoostedTrees
+from phraseo.lexicon.variants.words import usage_table
+from phraseo.measures.network import Network
 from phraseo.model.entry import Entry
 from phraseo.model.forms import identity, identity_of
 from phraseo.model.patterns import RELATIONS
@@ -95,6 +96,7 @@ class Ranking:
         """Derive now what the first list of variants would wait for."""
         view = self._resources.of(language)
         self._indexes.of(view)
+        usage_table(view)
         for relation in RELATIONS:
             pair_index(view, relation)
 
@@ -179,12 +181,11 @@ class Ranking:
 
 
 @cache
-def built_in() -> BoostedTrees:
-    """benchmarks/fit_variants.py writes these trees."""
+def built_in() -> Network:
+    """benchmarks/fit_variants.py writes these weights."""
     stored = json.loads(files("phraseo").joinpath("data/variants.json").read_text("utf-8"))
-    columns = np.array([SIGNALS.index(name) for name in stored["signals"]])[stored["columns"]]
-    cuts, leaves = (np.array(stored[name], np.float32) for name in ("cuts", "leaves"))
-    return BoostedTrees(columns, cuts, leaves, stored["intercept"])
+    weights = np.array([stored[name] for name in (*SIGNALS, "biases", "outputs")], np.float32)
+    return Network(weights[:-2], weights[-2], weights[-1], stored["intercept"])
 
 
 def _alternatives(target: Target) -> list[JudgedProposal]:

@@ -1,15 +1,18 @@
 """What the lexicon knows of one word as a stand-in for another."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from math import log1p
 
 import numpy as np
 
-from phraseo.arrays import Array
+from phraseo.arrays import Array, locate
+from phraseo.corpus.roles import TAG
+from phraseo.corpus.shard import evenly_spread
 from phraseo.lexicon.resources.view import LanguageView
-from phraseo.lexicon.storage.cache import Derived
+from phraseo.lexicon.storage.cache import Derived, Stored
+from phraseo.lexicon.variants.pair_index import SAMPLED_SHARDS
 from phraseo.model.patterns import VERB_OBJECT
 from phraseo.model.source import COUNTED, SPACES, WORDNETS
 from phraseo.model.synset_index import SynsetIndex
@@ -19,6 +22,8 @@ OPEN_TAGS = ("VERB", "NOUN", "ADJ", "ADV")
 _WORDS = Derived("stand-ins", (*COUNTED, *SPACES, *WORDNETS, "neighbours"))
 _LISTED = Derived("listed", WORDNETS)
 _RATES = Derived("word rates", COUNTED)
+_USAGE = Derived("word usage", COUNTED, slow=True)
+_OPENED = Derived("opened word usage", COUNTED)
 Strengths = dict[str, float]
 
 
@@ -56,6 +61,38 @@ def word_rates(view: LanguageView) -> Callable[[str], float]:
         return lru_cache(8 * KEPT_WORDS)(lambda word: log1p(uses[lemmas.find(word)] * scale))
 
     return view.cache.value(_RATES, make)
+
+
+def usage_table(view: LanguageView) -> Mapping[str, Array]:
+    def build() -> Stored:
+        from phraseo.spaces.word_usage import word_usage
+
+        shards = evenly_spread(view.corpora.shards, SAMPLED_SHARDS)
+        return word_usage(shards, view.corpora.lemma_table[0]) if shards else {}, {}
+
+    return view.cache.value(_OPENED, lambda: view.cache.arrays(_USAGE, build)[0])
+
+
+def compared_usage(view: LanguageView, swaps: Sequence[tuple[str, str, str]]) -> Array:
+    """For each old word, new word and tag: the cosine of their grammatical contexts, how much
+    they meet in a sentence, how often they are coordinated, and the gaps in their valency.
+
+    Opposites meet, as *open* and *shut* do. *Go* and *send* differ in their valency.
+    """
+    table, lemmas = usage_table(view), view.corpora.lemma_table[0]
+    keys = np.array([[lemmas.find(w) << 5 | TAG.get(tag, 0) for w in both] for *both, tag in swaps])
+    old, new = (locate(table["keys"], each) for each in keys.T)
+    vectors, rates = table["vectors"], table["rates"]
+    both = np.minimum(old, new) * len(rates) + np.maximum(old, new)
+    met, joined = table["met"][locate(table["met_keys"], both)].T
+    columns = (
+        np.einsum("ij,ij->i", vectors[old], vectors[new], dtype=np.float32) / 127**2,
+        np.log((met + 1) / (rates[old] * rates[new] + 1)),
+        np.log1p(joined),
+        np.sqrt(joined / (met + 3)),
+        np.abs(table["valency"][old] - table["valency"][new]),
+    )
+    return np.asarray(np.column_stack(columns) * ((old >= 0) & (new >= 0))[:, None])
 
 
 def stand_ins(view: LanguageView, lemma: str, upos: str) -> StandIns:
