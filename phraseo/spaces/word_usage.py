@@ -25,7 +25,9 @@ def word_usage(shards: Sequence[Shard], lemmas: Strings) -> dict[str, Array]:
         words = lemmas.find_all(shard.lemmas.tolist())[shard.lemma] << 5 | shard.tags()
         return np.where(among(shard.tags(), CONTENT), words, -1)
 
-    uses = sum(np.bincount(words_of(each) + 1, minlength=len(lemmas) << 5) for each in shards)[1:]
+    uses = np.zeros(len(lemmas) << 5, np.int64)
+    for shard in shards:
+        uses += np.bincount(words_of(shard) + 1, minlength=len(uses) + 1)[1:]
     keys = np.sort(np.argsort(-uses, kind="stable")[: min(MOST_WORDS, (uses >= LEAST_USES).sum())])
     size, sentences, frames = len(keys) + 1, 0, np.zeros(1)
     contexts, met, joined = (csr_array((size, n), dtype=np.int64) for n in (BUCKETS, size, size))
@@ -40,7 +42,7 @@ def word_usage(shards: Sequence[Shard], lemmas: Strings) -> dict[str, Array]:
         told = ~among(shard.roles(), _UNTELLING | bits(Role.DETERMINER))
         for words, seen in ((rows[heads], own + labels), (rows, 3 * own[heads] + labels + 1)):
             contexts += tally(words[told], seen[told] % BUCKETS, (size, BUCKETS))
-        joined += tally(*(each[roles == Role.CONJUNCT] for each in (rows, rows[heads])), met.shape)
+        joined += tally(np.where(roles == Role.CONJUNCT, rows, -1), rows[heads], met.shape)
         numbers, count = shard.sentences(np.arange(shard.size)), len(shard.starts)
         for tag in np.unique(keys & 31):
             lines = tally(np.where(shard.tags() == tag, rows, -1), numbers, (size, count)).sign()
