@@ -7,7 +7,7 @@ from math import log1p
 
 import numpy as np
 
-from phraseo.arrays import Array, locate
+from phraseo.arrays import Array, Strings, locate
 from phraseo.corpus.roles import TAG
 from phraseo.corpus.shard import evenly_spread
 from phraseo.lexicon.resources.view import LanguageView
@@ -22,6 +22,7 @@ OPEN_TAGS = ("VERB", "NOUN", "ADJ", "ADV")
 _WORDS = Derived("stand-ins", (*COUNTED, *SPACES, *WORDNETS, "neighbours"))
 _LISTED = Derived("listed", WORDNETS)
 _RATES = Derived("word rates", COUNTED)
+_LEMMAS = Derived("opened lemmas", COUNTED)
 _USAGE = Derived("word usage", COUNTED, slow=True)
 _OPENED = Derived("opened word usage", COUNTED)
 Strengths = dict[str, float]
@@ -51,13 +52,18 @@ def is_listed(view: LanguageView) -> Callable[[str, str], bool]:
     return view.cache.value(_LISTED, lambda: lru_cache(8 * KEPT_WORDS)(listed))
 
 
+def _lemmas(view: LanguageView) -> tuple[Strings, Array]:
+    """Kept open, because the table remembers the words that were sought in it."""
+    return view.cache.value(_LEMMAS, lambda: view.corpora.lemma_table)
+
+
 def word_rates(view: LanguageView) -> Callable[[str], float]:
     """The logarithm of a lemma's uses per million words."""
 
     def make() -> Callable[[str], float]:
         counts = view.corpora.pairs
         scale = 1e6 / max(counts.words, counts[VERB_OBJECT].total, 1)
-        lemmas, uses = view.corpora.lemma_table
+        lemmas, uses = _lemmas(view)
         return lru_cache(8 * KEPT_WORDS)(lambda word: log1p(uses[lemmas.find(word)] * scale))
 
     return view.cache.value(_RATES, make)
@@ -79,7 +85,7 @@ def compared_usage(view: LanguageView, swaps: Sequence[tuple[str, str, str]]) ->
 
     Opposites meet, as *open* and *shut* do. *Go* and *send* differ in their valency.
     """
-    table, lemmas = usage_table(view), view.corpora.lemma_table[0]
+    table, lemmas = usage_table(view), _lemmas(view)[0]
     keys = np.array([[lemmas.find(w) << 5 | TAG.get(tag, 0) for w in both] for *both, tag in swaps])
     old, new = (locate(table["keys"], each) for each in keys.T)
     vectors, rates = table["vectors"], table["rates"]
