@@ -174,6 +174,17 @@ def test_a_harvest_stays_with_an_entry_while_its_words_do(lexicon, parsed):
     assert len(parsed) == count
 
 
+def test_a_harvest_serves_the_entries_that_have_its_words(lexicon, full):
+    assert not lexicon.search("frequency>20").hits
+    longer = lexicon.add("spill one's beans")
+    lexicon.harvest(BEANS, sentences=20)
+    assert lexicon.harvested(longer).words == lexicon.harvested(BEANS).words
+    assert lexicon.harvested(ICE) is None
+    assert "estimates: spill" in lexicon.search("frequency>0").notes[-1]
+    changed = lexicon.edit(BEANS, form="spill/drop the beans")
+    assert "harvest it again" in lexicon.show(changed).uses
+
+
 def test_variants_are_harvested_with_their_entry(lexicon, full):
     lexicon.harvest(BEANS)
     lexicon.accept_variant(BEANS, "spill the secrets")

@@ -99,6 +99,6 @@ def find(
             more = "" if sample else " --limit 0 prints all."
             tell(f"{limit:,} of {counted(selection):,} lines.{more}")
     if pattern is None and not chosen.pair and (harvest := lexicon.harvested(entry)):
-        tell(f"In all: {harvest.summary}")
+        tell(f"By default it has {harvest.summary}")
     if any(not source.details["parsed"] for source in lexicon.sources("corpus")):
         tell("In a corpus with no dependencies, matching falls back to tags and windows.")

@@ -39,7 +39,7 @@ def profile(
     else:
         call.print(_profile_rows(found, limit), empty=found.reason or "")
     if not chosen.pair and (harvest := call.lexicon.harvested(expression, call.language)):
-        tell(f"In all: {harvest.summary}")
+        tell(f"By default it has {harvest.summary}")
 
 
 def _profile_rows(found: "Profile", limit: int) -> list[dict[str, Any]]:

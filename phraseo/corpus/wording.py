@@ -92,7 +92,10 @@ class Wording(Bound):
         ):
             opens = closes & among(self.roles, _OPENING)
             closes &= self._forms(words - 1, opens) != HYPHEN
-            modifier |= opens & closes
+            # A parser with loose trees often takes the end of *ab und zu* for a preposition.
+            modifier |= (
+                opens & closes & (len(words) < 3 or not language(self.shard.language).loose_trees)
+            )
             wrong |= self._forms(np.minimum(words + 1, self.shard.size - 1), closes) == HYPHEN
         if modifier.any() or self.any_asks(Need.ENDS):
             wrong |= (self.outwards(modifier) | self.asks(Need.ENDS)) & ~self._at_break

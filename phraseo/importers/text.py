@@ -212,9 +212,11 @@ def _pipeline(model: str) -> Any:
     try:
         pipeline = spacy.load(model, exclude=["ner"])
     except (OSError, ValueError, ImportError, AttributeError, TypeError):
+        advice = f"Run 'python -m spacy download {model}', or give a model's folder."
+        if Path(model).is_dir():
+            advice = "Give the folder that holds the model's config.cfg."
         raise PhraseoError(
-            f"spaCy cannot load the model '{model}'. "
-            + installing(f"Run 'python -m spacy download {model}', or give a model's folder.")
+            f"spaCy cannot load the model '{model}'. " + installing(advice)
         ) from None
     if not {"parser", "senter", "sentencizer"}.intersection(pipeline.pipe_names):
         pipeline.add_pipe("sentencizer")

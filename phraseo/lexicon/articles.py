@@ -34,6 +34,7 @@ from phraseo.model.scores import Score
 from phraseo.model.text import counted
 
 MOSTLY, NOTABLE = 0.5, 0.25
+SMALL_CORPUS = 300_000
 
 
 @dataclass(eq=False)
@@ -76,6 +77,8 @@ class Articles:
         mostly = bool(estimate and estimate.expected * free > MOSTLY * len(found))
         base = (score.pair_frequency or 0) if rests_on_pair(view, entry) else len(found)
         meaning = what_scores_mean(entry, score, base, mostly)
+        if score.fixedness_percentile is not None and 0 < view.corpora.pairs.words < SMALL_CORPUS:
+            meaning.append("The parsed corpus is small, so any comparison is rough.")
         if score.reason and score.fixedness is None:
             meaning.append(score.reason)
         lines, doubts = self._examples(judged, examples)
@@ -143,7 +146,8 @@ class Articles:
         self, entry: Entry, score: Score, estimate: Estimate | None, blind: bool
     ) -> str:
         """Matches are not yet idioms, so this says what people and the estimate make of them."""
-        if not self._resources.of(entry.language).corpora.with_lines:
+        corpora = self._resources.of(entry.language).corpora
+        if not corpora.with_lines:
             if score.pair_frequency is None:
                 return ""
             pairs = counted(score.pair_frequency, "use")
@@ -165,7 +169,9 @@ class Articles:
             said.append(f"People have checked {labels.total():,}: {', '.join(verdicts)}.")
         if estimate:
             said.append(how_many_literal(estimate, uses + left_out - labels.total(), bool(labels)))
-        return " ".join(said).strip()
+        if any(text.had_other_words(entry) for text in corpora.texts):
+            said.append("Its harvest was for other words than it has now, so harvest it again.")
+        return " ".join(filter(None, said))
 
 
 def _sense_in_words(view: LanguageView, entry: Entry) -> str:

@@ -132,7 +132,8 @@ class _HarvestRun:
         sought = SoughtForms(text.index, self._sample, view.rules)
         for entry in entries:
             had = text.record(entry)
-            if had and (had.sentences == had.candidates or 0 < most <= had.sentences):
+            own = had and had.lemmas == lemmas_of(entry)
+            if had and (had.sentences == had.candidates or (own and 0 < most <= had.sentences)):
                 continue
             if not (words := sought.words(entry, *view.corpora.templates([entry]))):
                 announce(f"'{entry.form}' has no fixed word to look for.")

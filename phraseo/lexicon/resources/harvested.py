@@ -3,14 +3,16 @@
 Each harvest is a source with one shard, and a record for each expression that it completed. A
 record names the sentences that were chosen for it, which earlier harvests may have parsed. They
 are all the sentences that could hold it, or a random share of them. So its lines are those of a
-larger corpus, whose size is known, while they say nothing of any other expression.
+larger corpus, whose size is known, while they say nothing of expressions with other words.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import chain
 
 import numpy as np
 
@@ -55,9 +57,17 @@ class HarvestRecord:
 
 
 def lemmas_of(entry: Entry) -> str:
-    """A record holds for an entry as long as these stay the same."""
+    """Its fixed words, each with its alternatives."""
     parts = map(entry.components.__getitem__, fixed_words(entry))
     return " ".join(sorted("/".join(sorted({part.lemma, *part.alternatives})) for part in parts))
+
+
+def _words(lemmas: str) -> list[set[str]]:
+    return [{*word.split("/")} for word in lemmas.split()]
+
+
+def _covers(sought: list[set[str]], words: list[set[str]]) -> bool:
+    return all(any(word <= alternatives for word in words) for alternatives in sought)
 
 
 class HarvestedText:
@@ -75,12 +85,38 @@ class HarvestedText:
         return TextIndex(self._folder_of(self.source.id))
 
     def record(self, entry: Entry, any_wording: bool = False) -> HarvestRecord | None:
-        """The largest harvest of this entry, or of an expression that was typed as it is."""
-        same = self.records.get(lemmas_of(entry), []) if self.records and _heeded.get() else []
-        if same and not any_wording:
-            name, own = identity(entry), entry.id or None
-            same = [each for each in same if each.identity == name or each.entry_id == own]
-        return max(same, key=lambda each: each.words, default=None)
+        """The largest harvest that serves an expression.
+
+        That is its own; or, for an entry, that of any expression whose words it has. *Pay no
+        attention* stands only in sentences that were chosen for *pay attention*.
+        """
+        if not (self.records and _heeded.get()):
+            return None
+        lemmas = lemmas_of(entry)
+        own = self.records.get(lemmas, [])
+        if entry.id:
+            words = _words(lemmas)
+            others = (key for word in {*chain(*words)} for key in self._by_lemma.get(word, ()))
+            wider = (key for key in sorted({*others}) if _covers(_words(key), words))
+            own = [record for key in wider for record in self.records[key]]
+        elif own and not any_wording:
+            own = [each for each in own if each.identity == identity(entry)]
+        return max(own, key=lambda each: (each.words, each.lemmas == lemmas), default=None)
+
+    def had_other_words(self, entry: Entry) -> bool:
+        """Whether it was harvested, and its words have changed since."""
+        every = chain.from_iterable(self.records.values())
+        return (
+            bool(entry.id) and not self.record(entry) and any(r.entry_id == entry.id for r in every)
+        )
+
+    @cached_property
+    def _by_lemma(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for key in self.records:
+            for lemma in max(_words(key), key=len, default=()):
+                found[lemma].append(key)
+        return found
 
     @cached_property
     def shards(self) -> list[Shard]:

@@ -112,12 +112,9 @@ class StoredScores:
             ), list(gone)
 
     def _newly_harvested(self, basis: str) -> list[str]:
-        """A harvest changes the scores of its own entries alone."""
-        records = (r for each in self._sources.all(HARVEST) for r in each.details["records"])
-        named = {entry_id for _, _, entry_id, *_ in records}
+        """A harvest changes the scores of the entries that it serves, and of no others."""
         held = dict(self._database.rows(select(scores.c.entry_id, scores.c.inputs)))
-        ids = [own for own, inputs in held.items() if own in named or inputs != basis]
-        return [e.id for e in self._store.entries(ids) if held[e.id] != self._marked(basis, e)]
+        return [e.id for e in self._store.entries(held) if held[e.id] != self._marked(basis, e)]
 
     def _marked(self, basis: str, entry: Entry) -> str:
         records = self._resources.of(entry.language).corpora.of_entry(entry).records

@@ -1,6 +1,6 @@
 """Searching entries."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any
@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Select, case, func, select
 from phraseo.errors import InputError, one_of
 from phraseo.interface import command
 from phraseo.lexicon.entries.store import EntryStore
+from phraseo.lexicon.resources.view import Resources
 from phraseo.lexicon.scores.stored import StoredScores
 from phraseo.lexicon.search.index import (
     SearchIndex,
@@ -23,7 +24,8 @@ from phraseo.lexicon.storage.folder import Folder
 from phraseo.lexicon.storage.sources import Sources
 from phraseo.model.entry import Entry
 from phraseo.model.search_words import search_words
-from phraseo.model.source import WORDNETS
+from phraseo.model.source import HARVEST, WORDNETS
+from phraseo.model.text import some
 from phraseo.schema.database import Database
 from phraseo.schema.scores import scores
 from phraseo.schema.search import search_entries, search_terms
@@ -85,6 +87,7 @@ class Search:
     _folder: Folder
     _database: Database
     _sources: Sources
+    _resources: Resources
     _store: EntryStore
     _scores: StoredScores
     _index: SearchIndex
@@ -126,8 +129,17 @@ class Search:
             )
             words = {word for spellings in found.compiler.words for word in spellings.anywhere}
             hits = self._search_hits(ids, shown, words, found.compiler.under)
+            notes = (*found.notes, *(self._on_harvests(ids) if shown else ()))
         pages = -(-found.total // size)
-        return SearchPage(hits, found.total, page, pages, shown, (*found.notes,), found.complete)
+        return SearchPage(hits, found.total, page, pages, shown, notes, found.complete)
+
+    def _on_harvests(self, ids: list[str]) -> Iterator[str]:
+        entries = self._store.entries(ids if self._sources.all(HARVEST) else ())
+        read = {e.form: self._resources.of(e.language).corpora.of_entry(e) for e in entries}
+        if harvested := [form for form, own in read.items() if own.records]:
+            yield f"These were harvested from more text, so compare by per_million: {some(harvested)}."
+        if capped := [form for form, own in read.items() if own.capped]:
+            yield f"The figures of these are estimates: {some(capped)}."
 
     def suggest(self, prefix: str, *, language: str | None = None, limit: int = 10) -> list[Hit]:
         """Entries for what is being typed: those that begin so, then others with its words.
