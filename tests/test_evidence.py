@@ -59,6 +59,15 @@ def test_a_word_in_its_own_clause_or_phrase_is_no_part_of_the_entry(lexicon, tmp
     assert ids(lexicon.find(lexicon.add("look the other way"))) == ["s3"]
 
 
+def test_a_verb_that_is_often_passive_takes_an_object_before_its_adverb(lexicon, tmp_path):
+    served = f"We//PRON/3/nsubj:pass were/be/AUX/3/aux:pass served/serve/VERB/0/root/{PARTICIPLE}"
+    serving = "It//PRON/2/nsubj served/serve/VERB/0/root us/we/PRON/2/obj well//ADV/2/advmod"
+    others = [active("serve", "soup")] * 60
+    sentences = [*[f"{served} well//ADV/3/advmod"] * 2, *[serving] * 4, *others]
+    lexicon.import_corpus(write(tmp_path, sentences))
+    assert lexicon.count(defined(lexicon, "serve well")) == 6
+
+
 def test_a_screen_names_the_entry_that_has_its_other_lines(lexicon, cli, tmp_path):
     taking = "We//PRON/2/nsubj take//VERB/0/root hold//NOUN/2/obj"
     longer = f"{taking} of//ADP/5/case it//PRON/3/nmod"
@@ -246,7 +255,7 @@ def test_the_default_screen_is_in_plain_words(lexicon, cli, tmp_path):
     sentences = [*everyday(), *[active("spill", "bean", plural=True)] * 8, passive("spill", "bean")]
     lexicon.import_corpus(write(tmp_path, sentences))
     lexicon.add("spill the beans")
-    varies = "In these 21 uses: nearly always “the beans”; once passive; never with an adjective."
+    varies = "In these 21 uses: nearly always “the beans”; never with an adjective."
     assert lexicon.show("spill the beans").varies == varies
     plain, whole = (
         " ".join(cli("show", "spill the beans", *o).out.split()) for o in ([], ["--all"])

@@ -32,6 +32,8 @@ COMMON_PREPOSITION = 0.004
 """It is common if it makes up this share of all words."""
 TAKES_OBJECT = 0.15
 """With this share, it belongs to the verb after an object too: *accuse her of*."""
+PASSIVE = 0.3
+"""With this share of passives, an adverb or two small words may follow an object too."""
 HELD_ROWS = 3_000_000
 """With more candidates than this, the shards are matched a second time, to save memory."""
 _DEFINITE = code("determiner", "definite")
@@ -52,7 +54,9 @@ class Totals(NamedTuple):
 def settle(shards: Sequence[Shard], batch: Batch, totals: Totals) -> None:
     """Note the verdicts in the batch."""
     size, held, rows = len(batch.templates), list[Unsettled](), 0
-    like, unlike, definite, worded = np.zeros((4, size))
+    like, unlike, definite, passive, worded = np.zeros((5, size))
+    side_by_side = batch.asks(Need.BESIDE).any(axis=1)
+    distinctive = side_by_side & ((batch.sizes > 2) | (batch.content_words > 1))
     typed = batch.determiners[np.arange(size), batch.noun]
     watched = ~(batch.defined | batch.free) & is_in(typed, _NOT_DEFINITE)
     watched &= any(language(shard.language).genders for shard in shards[:1])
@@ -64,6 +68,9 @@ def settle(shards: Sequence[Shard], batch: Batch, totals: Totals) -> None:
         if watched.any():
             other = found[found.sound & ~found.like & watched[found.template]]
             definite += np.bincount(other.template, other.uses.determiner == _DEFINITE, size)
+        if distinctive.any():
+            own = found[found.sound & found.like & distinctive[found.template]]
+            passive += np.bincount(own.template, own.uses.voice, size)
         worded += np.bincount(found.template, each.worded, size)
         keys = (found.template << 32 | each.parse)[each.worded & (each.parse > 0)]
         parses.update(
@@ -72,7 +79,8 @@ def settle(shards: Sequence[Shard], batch: Batch, totals: Totals) -> None:
         held = [*held, each] if rows <= HELD_ROWS else []
     outnumbered = (like >= ESTABLISHED) & (definite > like)
     narrow = np.where(batch.defined, unlike > VARIATION * like, outnumbered) & ~batch.free
-    beside = np.flatnonzero(narrow & batch.asks(Need.BESIDE).any(axis=1)).tolist()
+    narrow &= passive < np.maximum(PASSIVE * like, 2)
+    beside = np.flatnonzero(narrow & side_by_side).tolist()
     clear = {key: n for key, n in parses.items() if n >= CLEAR_SHARE * worded[key >> 32]}
     asked = [*beside, *(key >> 32 for key in clear if key & 1)]
     uses = (

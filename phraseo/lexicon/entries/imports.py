@@ -77,7 +77,8 @@ class EntryImports:
             kept_entries=len(kept),
             kept_senses=sum(sense.source == name for each in kept for sense in each.entry.senses),
             offered_entries=offered,
-            derived=_RESTING_ON.get(source.kind, ""),
+            derived=_RESTING_ON.get(source.kind, "")
+            + "; its harvests are lost" * bool(self._sources.harvests_of(source)),
         )
 
     def take_edits(

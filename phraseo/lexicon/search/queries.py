@@ -137,7 +137,7 @@ class Search:
         entries = self._store.entries(ids if self._sources.all(HARVEST) else ())
         read = {e.form: self._resources.of(e.language).corpora.of_entry(e) for e in entries}
         if harvested := [form for form, own in read.items() if own.records]:
-            yield f"These were harvested from more text, so compare by per_million: {some(harvested)}."
+            yield f"Harvested from more text, so compare by per_million: {some(harvested)}."
         if capped := [form for form, own in read.items() if own.capped]:
             yield f"The figures of these are estimates: {some(capped)}."
 

@@ -9,6 +9,7 @@ from phraseo.corpus.matcher import Matches
 from phraseo.corpus.observation import objects
 from phraseo.corpus.roles import NOUNS, TAG, Role, among, bits
 from phraseo.model.entry import Entry
+from phraseo.model.language import language
 from phraseo.model.shapes import is_verbal
 
 COMPARED_USES = 600
@@ -54,10 +55,13 @@ def is_stranded(matches: Matches, entry: Entry) -> Array:
 
 
 def is_no_verb(matches: Matches) -> Array:
-    """As in *a cheap knock off*."""
+    """As in *a cheap knock off*, and *after take off*."""
     shard, head = matches.shard, matches.head
     in_phrase = among(shard.tags(np.maximum(head - 1, 0)), bits(TAG["DET"], TAG["ADJ"]))
-    return np.asarray(among(shard.tags(head), NOUNS) | in_phrase)
+    plain = map(str.__eq__, shard.texts("forms", head), shard.lemmas.take(shard.lemma[head]))
+    governed = (shard.tags(np.maximum(head - 1, 0)) == TAG["ADP"]) & np.fromiter(plain, bool)
+    governed &= not language(shard.language).genders  # there, an infinitive follows a preposition
+    return np.asarray(among(shard.tags(head), NOUNS) | in_phrase | governed)
 
 
 def may_be_preposition(matches: Matches) -> Array:

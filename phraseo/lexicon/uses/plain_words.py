@@ -27,6 +27,8 @@ SECOND_WORDING, LONGEST_WORDING = 0.15, 5
 READ = 100
 """The usual words of a noun phrase are taken from so many lines."""
 _HOW_OFTEN = ((1, "always"), (0.9, "nearly always"), (0.6, "usually"), (0.3, "often"))
+_ONCE = "once"
+"""What one line shows is not said, since it is often a false match."""
 _SOMETIMES, _NEARLY_ALL = 0.07, 0.95
 MIDDLE, MIDDLE_OF_FEW = 0.1, 0.2
 """A percentile this close to the median says nothing, the more so if it rests on few uses."""
@@ -38,7 +40,11 @@ def how_it_varies(found: Found) -> str:
     """As in: In these 14 uses: always “the beans”; rarely passive."""
     if len(found) < MIN_USES:
         return ""
-    said = [*_noun_wordings(found), *_constructions(found)]
+    said = [
+        each
+        for each in (*_noun_wordings(found), *_constructions(found))
+        if not each.startswith(_ONCE)
+    ]
     return f"In these {len(found):,} uses: {'; '.join(said)}." if said else ""
 
 
@@ -89,9 +95,8 @@ def rounded(value: float) -> str:
 
 
 def _how_often(share: float, found: Found) -> str:
-    """One line may be a mistake of the parser, so it makes no habit."""
     if round(share * len(found)) == 1:
-        return "once"
+        return _ONCE
     below = "sometimes" if share >= _SOMETIMES else "rarely" if share else "never"
     return next((word for least, word in _HOW_OFTEN if share >= least), below)
 
