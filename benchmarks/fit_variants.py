@@ -25,7 +25,7 @@ from phraseo.lexicon.variants.candidates import proposals
 from phraseo.lexicon.variants.evidence import SIGNALS, evidence, with_uses
 from phraseo.lexicon.variants.ranking import LIKELY_FROM, Ranking
 from phraseo.lexicon.variants.wordings import count_lines, worded
-from phraseo.measures.network import Network
+from phraseo.measures.network import Perceptron
 
 NETWORKS, UNITS, EPOCHS, BATCH, RATE, DECAY, FOLDS = 6, 32, 12, 512, 0.01, 0.05, 4
 FOR = ("named", "defines", "named_twin", "glossed", "mate", "synonym", "alternation", "uses")
@@ -85,7 +85,7 @@ def fitted(rows):
     each = [trained((table - centre) / scale, right, seed) for seed in range(NETWORKS)]
     weights, biases, outputs, intercepts = map(np.hstack, zip(*each, strict=True))
     weights /= scale[:, None]
-    return Network(weights, biases - centre @ weights, outputs / NETWORKS, intercepts.mean())
+    return Perceptron(weights, biases - centre @ weights, outputs / NETWORKS, intercepts.mean())
 
 
 def cross_validated(rows):

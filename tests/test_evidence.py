@@ -68,6 +68,16 @@ def test_a_verb_that_is_often_passive_takes_an_object_before_its_adverb(lexicon,
     assert lexicon.count(defined(lexicon, "serve well")) == 6
 
 
+def test_an_infinitive_counts_only_for_a_verb_that_nearly_always_has_one(lexicon, tmp_path):
+    def both(verb, places):
+        start = f"We//PRON/2/nsubj {verb}//VERB/0/root"
+        eating = f"{start} to//PART/4/mark eat//VERB/2/advcl"
+        return [*[f"{start} to//ADP/4/case town//NOUN/2/obl"] * places, *[eating] * 6]
+
+    lexicon.import_corpus(write(tmp_path, [*both("go", 4), *both("tend", 1)]))
+    assert [lexicon.count(lexicon.add(form)) for form in ("go to", "tend to")] == [4, 7]
+
+
 def test_a_screen_names_the_entry_that_has_its_other_lines(lexicon, cli, tmp_path):
     taking = "We//PRON/2/nsubj take//VERB/0/root hold//NOUN/2/obj"
     longer = f"{taking} of//ADP/5/case it//PRON/3/nmod"

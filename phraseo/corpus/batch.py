@@ -66,6 +66,8 @@ class Batch:
         self.forms_of_entries: Sequence[str] = ()
         self.narrow = np.zeros(len(templates), bool)
         """Whether only the lines that are worded as typed count. `settling.py` finds this out."""
+        self.no_infinitive = np.zeros(len(templates), bool)
+        """Whether its last word counts only as a preposition: *go to*, but not *ought to*."""
         self.as_typed = np.ones(len(templates))
         self.parses = np.zeros(0, np.int64)
         """The other trees that the corpus uses for the templates, as `template << 32 | parse`."""

@@ -13,7 +13,7 @@ from phraseo.corpus.joining import ANY_WORD, SIFTED_ROWS, Postings, sentence_bou
 from phraseo.corpus.levels import NO_LEVEL, Bindings, Level, extent
 from phraseo.corpus.observation import Uses
 from phraseo.corpus.pairs import find_pairs
-from phraseo.corpus.roles import among
+from phraseo.corpus.roles import TAG, among
 from phraseo.corpus.shard import Shard
 from phraseo.corpus.templates import REACH, Need
 from phraseo.corpus.workers import map_shards
@@ -70,6 +70,11 @@ class Matches:
         noun = np.where(self.words[:, node] < 0, self.noun, self.words[:, node])
         return Uses(self.shard, self.words, self.head, self.dependent, self.via, noun)
 
+    @property
+    def before_infinitive(self) -> Array:
+        """Whether the last word marks an infinitive, as *to* does."""
+        return np.asarray(self.shard.tags(self.words.max(axis=1)) == TAG["PART"])
+
     @cached_property
     def first(self) -> Array:
         return extent(self.words)[0]
@@ -88,6 +93,8 @@ class Unsettled(NamedTuple):
         sound = found.sound & (found.like | ~batch.narrow[found.template])
         if len(batch.parses):
             sound |= locate(batch.parses, found.template << 32 | self.parse) >= 0
+        if batch.no_infinitive.any():
+            sound &= ~(batch.no_infinitive[found.template] & found.before_infinitive)
         found = replace(found, sound=sound)
         return found if every or sound.all() else found[sound] or None
 

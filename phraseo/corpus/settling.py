@@ -34,6 +34,8 @@ TAKES_OBJECT = 0.15
 """With this share, it belongs to the verb after an object too: *accuse her of*."""
 PASSIVE = 0.3
 """With this share of passives, an adverb or two small words may follow an object too."""
+INFINITIVE = 0.75
+"""Uses before an infinitive count if they make up this share, as with *ought to*."""
 HELD_ROWS = 3_000_000
 """With more candidates than this, the shards are matched a second time, to save memory."""
 _DEFINITE = code("determiner", "definite")
@@ -54,7 +56,8 @@ class Totals(NamedTuple):
 def settle(shards: Sequence[Shard], batch: Batch, totals: Totals) -> None:
     """Note the verdicts in the batch."""
     size, held, rows = len(batch.templates), list[Unsettled](), 0
-    like, unlike, definite, passive, worded = np.zeros((5, size))
+    like, unlike, definite, passive, infinitive, worded = np.zeros((6, size))
+    prepositional = (batch.sizes == 2) & batch.asks(Need.THROUGH_SLOT).any(axis=1)
     side_by_side = batch.asks(Need.BESIDE).any(axis=1)
     distinctive = side_by_side & ((batch.sizes > 2) | (batch.content_words > 1))
     typed = batch.determiners[np.arange(size), batch.noun]
@@ -71,6 +74,8 @@ def settle(shards: Sequence[Shard], batch: Batch, totals: Totals) -> None:
         if distinctive.any():
             own = found[found.sound & found.like & distinctive[found.template]]
             passive += np.bincount(own.template, own.uses.voice, size)
+        if prepositional.any():
+            infinitive += np.bincount(found.template, found.sound & found.before_infinitive, size)
         worded += np.bincount(found.template, each.worded, size)
         keys = (found.template << 32 | each.parse)[each.worded & (each.parse > 0)]
         parses.update(
@@ -94,6 +99,7 @@ def settle(shards: Sequence[Shard], batch: Batch, totals: Totals) -> None:
             like[at] + unlike[at] < TAKES_OBJECT * uses[template.nodes[template.head].lemma]
         )
     batch.narrow, batch.as_typed = narrow, (like + 1) / (like + unlike + 1)
+    batch.no_infinitive = prepositional & (infinitive < INFINITIVE * (like + unlike))
     batch.parses = np.array(
         sorted(
             key

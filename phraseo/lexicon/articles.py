@@ -33,7 +33,7 @@ from phraseo.model.lines import DISPUTED, IDIOMATIC, LEVELS, NOT_USES, Match, Se
 from phraseo.model.scores import Score
 from phraseo.model.text import counted
 
-MOSTLY, NOTABLE = 0.5, 0.25
+MOSTLY, NOTABLE, STEADY = 0.5, 0.25, 0.85
 SMALL_CORPUS = 300_000
 
 
@@ -76,7 +76,9 @@ class Articles:
         free = sum(label is None for part in found.parts for label in found.labels(part))
         mostly = bool(estimate and estimate.expected * free > MOSTLY * len(found))
         base = (score.pair_frequency or 0) if rests_on_pair(view, entry) else len(found)
-        meaning = what_scores_mean(entry, score, base, mostly)
+        forms = usual_forms(view, entry, found.parts)
+        steady = bool(forms) and forms[0].share >= STEADY and forms[0].determiner is not None
+        meaning = what_scores_mean(entry, score, base, mostly, steady)
         if score.fixedness_percentile is not None and 0 < view.corpora.pairs.words < SMALL_CORPUS:
             meaning.append("The parsed corpus is small, so any comparison is rough.")
         if score.reason and score.fixedness is None:
@@ -99,7 +101,7 @@ class Articles:
             meaning=tuple(meaning),
             levels=self._level_counts(found) if view.corpora.with_lines else {},
             near_misses=near_misses,
-            canonical_forms=tuple(usual_forms(view, entry, found.parts)),
+            canonical_forms=tuple(forms),
             findings=() if mostly else tuple(self._constraints.findings(found)),
             variants=tuple(self._variants.offered(entry)[:variants]) if variants else (),
             family=self._families.schema_of(entry),

@@ -8,7 +8,7 @@ from phraseo.arrays import Array
 
 
 @dataclass(frozen=True)
-class Network:
+class Perceptron:
     """`weights` has a row for each input. The others have a value for each hidden unit."""
 
     weights: Array
@@ -18,7 +18,7 @@ class Network:
 
     def probability(self, table: Array) -> Array:
         """
-        >>> network = Network(np.array([[2.0]]), np.array([-1.0]), np.array([2.0]), 0.0)
+        >>> network = Perceptron(np.array([[2.0]]), np.array([-1.0]), np.array([2.0]), 0.0)
         >>> network.probability(np.array([[0], [1]])).round(2).tolist()
         [0.5, 0.88]
         """

@@ -40,6 +40,9 @@ def clear_uses(
         kept = np.where(phrasal, _is_particle(text, uses) & (doubts == 0), True)
         kept &= ~np.isin(listing.categories[uses.entry], ("IAV", "MVC"))
         kept |= ~listing.unchecked[uses.entry]
+        between = np.minimum(uses.head[:, None] + [1, 2], uses.bare.max(axis=1)[:, None])
+        two_objects = (text.shard.tags(between) == [TAG["PRON"], TAG["DET"]]).all(axis=1)
+        kept &= ~(phrasal & two_objects)  # *give me a leg up*
         doubts += 1
     doubted = uses.literal != UNDOUBTED
     uses = replace(uses, literal=uses.literal + DOUBT * doubts * (phrasal & doubted))

@@ -55,7 +55,7 @@ class Features:
         return np.column_stack([self.expression, self.kinds[:, 1], self.kinds[:, 0]])
 
 
-class _Trees:
+class _TreeEvidence:
     """The candidates' heads, main dependents and trees."""
 
     def __init__(self, text: HashedWords, words: Array) -> None:
@@ -96,7 +96,7 @@ class _Trees:
         )
 
 
-class _View(_Trees):
+class _View(_TreeEvidence):
     """With their order, their gaps and the words around them."""
 
     def __init__(self, text: HashedWords, words: Array) -> None:
@@ -124,7 +124,7 @@ class _View(_Trees):
 def promising(text: HashedWords, found: Candidates, counts: Table) -> Array:
     """A quick test, which two thirds of the candidates fail: is its shape often annotated, given
     its head and given its other words?"""
-    trees = _Trees(text, found.words)
+    trees = _TreeEvidence(text, found.words)
     annotated, others = counts[_salted(trees.kinds, 1)].T
     usual = (annotated[0] + 0.05) / (annotated[0] + others[0] + 1)
     lifts = (annotated[1:] + 0.5) / ((annotated + others)[1:] * usual + 0.5)

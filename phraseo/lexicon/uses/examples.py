@@ -11,7 +11,6 @@ from phraseo.corpus.feature_bits import code
 from phraseo.corpus.levels import Level
 from phraseo.corpus.lines import Quality, example_quality
 from phraseo.corpus.matcher import Matches
-from phraseo.corpus.roles import TAG
 from phraseo.lexicon.uses.doubt import log_odds
 from phraseo.lexicon.uses.matching import Found
 from phraseo.lexicon.uses.misfits import is_no_verb, is_stranded, may_be_preposition
@@ -192,7 +191,7 @@ def plain_order(parts: Sequence[Matches]) -> Array:
 def _fit(matches: Matches) -> Array:
     """A line in the usual wording, with its words together, shows the expression best."""
     gap = matches.words.max(axis=1) - matches.first - (matches.words >= 0).sum(axis=1)
-    infinitive = matches.shard.tags(matches.words.max(axis=1)) == TAG["PART"]
+    infinitive = matches.before_infinitive
     faults = ~matches.like * 4 + (matches.via > 0) * 4 + ~matches.sound * 8 + infinitive * 4
     faults += matches.uses.voice * 3 + (matches.level > Level.TREE)
     return np.asarray(-np.maximum(gap, 0) - faults - 7 * may_be_preposition(matches) ** 2)

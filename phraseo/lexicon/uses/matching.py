@@ -242,7 +242,7 @@ class Matching:
         settled = view.corpora.settle(self._own_batch(view, entry))
         batch = Batch([settled.templates[0].loosened(view.corpora.words.forms)])
         batch.narrow, batch.parses = settled.narrow[:1], settled.parses
-        batch.as_typed = settled.as_typed[:1]
+        batch.as_typed, batch.no_infinitive = settled.as_typed[:1], settled.no_infinitive[:1]
         return batch
 
     def _batch(self, view: LanguageView, entries: Sequence[Entry]) -> Batch:

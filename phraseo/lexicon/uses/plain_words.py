@@ -59,6 +59,10 @@ def how_many_literal(estimate: Estimate, lines: int, others_labelled: bool) -> s
     literal, unclear = f"{amount(estimate.literal)} of {rest}", amount(estimate.unclear)
     if not estimate.informed:
         return "That includes any literal uses: there is no estimate of them for this language."
+    if not estimate.concrete and estimate.unclear > max(
+        estimate.literal, _NEARLY_ALL - estimate.literal
+    ):
+        return "An automatic estimate cannot tell how many have the entry's meaning."
     if not estimate.concrete:
         return f"By an automatic estimate, {literal} may have another meaning." * (
             estimate.literal > 0
@@ -67,8 +71,13 @@ def how_many_literal(estimate: Estimate, lines: int, others_labelled: bool) -> s
     return f"An automatic estimate takes {literal} as literal{unsure}."
 
 
-def what_scores_mean(entry: Entry, score: Score, uses: int, literal: bool) -> list[str]:
-    """`uses` is what the scores rest on, and `literal` whether most of that may be literal."""
+def what_scores_mean(
+    entry: Entry, score: Score, uses: int, literal: bool, steady: bool
+) -> list[str]:
+    """`uses` is what the scores rest on, and `literal` whether most of that may be literal.
+
+    `steady` says that nearly all uses have one form.
+    """
     said, is_formula = [], is_worded(entry) and is_verbal(entry)
     by_words = shape_of(entry).borrowed  # its fixedness is lexical alone, if that is known
     if score.fixedness_percentile is not None and is_formula:
@@ -82,7 +91,12 @@ def what_scores_mean(entry: Entry, score: Score, uses: int, literal: bool) -> li
         hint = " That is few, so take it as a hint." if uses < FEW_USES else ""
         ordinary = abs(share - 0.5) < (MIDDLE_OF_FEW if hint else MIDDLE)
         verdict = "About as fixed as" if ordinary else f"{than} of"
-        said.append(f"{verdict} similar word combinations, in {counted(uses, 'use')}.{hint}")
+        if steady and share < 0.5 and not (ordinary or by_words):
+            said.append(
+                "Its wording hardly varies, but the measures of fixedness do not stand out."
+            )
+        else:
+            said.append(f"{verdict} similar word combinations, in {counted(uses, 'use')}.{hint}")
     if score.pmi is not None and uses >= MIN_USES:
         how = f"meet {rounded(2**score.pmi)} times more often than they would by chance"
         how = how if score.pmi >= 1 else "are much used with other words too"
@@ -187,4 +201,9 @@ def _constructions(found: Found) -> Iterator[str]:
 
 def _an_adjective(found: Found) -> str:
     own = any(part.relation == "amod" for part in found.entry.components)
+    rows = (row for part in found.parts for row in found.facets.values(part, Facet("adjectives")))
+    used = Counter(value for row in rows for value in row if value != NONE)
+    for word, count in used.most_common(1):
+        if count > max(used.total() / 2, 2):
+            return f"a word like “{word}”"
     return "another adjective" if own else "an adjective"

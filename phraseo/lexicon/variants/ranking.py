@@ -19,7 +19,7 @@ from phraseo.lexicon.variants.pair_index import pair_index
 from phraseo.lexicon.variants.reasons import reasons, sources
 from phraseo.lexicon.variants.wordings import VariantWording, count_lines, spelled_out, worded
 from phraseo.lexicon.variants.words import usage_table
-from phraseo.measures.network import Network
+from phraseo.measures.network import Perceptron
 from phraseo.model.entry import Entry
 from phraseo.model.forms import identity, identity_of
 from phraseo.model.patterns import RELATIONS
@@ -33,8 +33,9 @@ from phraseo.model.variants import (
     difference,
 )
 
-LIKELY_FROM = 0.65
-"""The confidence from which a variant is called likely."""
+LIKELY_FROM, LIKELY_ELSEWHERE = 0.65, 0.8
+"""The confidence from which a variant is called likely: in English, and in other languages. There,
+with few dictionaries and wordnets, opposites and causatives often reach the first."""
 _CONFIRMED_BY = {"entry": "the entry lists it", "link": "it is linked as a variant"}
 VARIANT_LINKS = ("variant_of", "has_variant")
 
@@ -54,7 +55,8 @@ class JudgedProposal:
     def kind(self) -> str:
         if self.confirmed_by:
             return CONFIRMED
-        return LIKELY if (self.confidence or 0) >= LIKELY_FROM else SUBSTITUTION
+        least = LIKELY_FROM if self.target.view.code.partition("-")[0] == "en" else LIKELY_ELSEWHERE
+        return LIKELY if (self.confidence or 0) >= least else SUBSTITUTION
 
     def row(self) -> Variant:
         target, proposal, wording, signals = self.target, self.proposal, self.wording, self.signals
@@ -181,11 +183,11 @@ class Ranking:
 
 
 @cache
-def built_in() -> Network:
+def built_in() -> Perceptron:
     """benchmarks/fit_variants.py writes these weights."""
     stored = json.loads(files("phraseo").joinpath("data/variants.json").read_text("utf-8"))
     weights = np.array([stored[name] for name in (*SIGNALS, "biases", "outputs")], np.float32)
-    return Network(weights[:-2], weights[-2], weights[-1], stored["intercept"])
+    return Perceptron(weights[:-2], weights[-2], weights[-1], stored["intercept"])
 
 
 def _alternatives(target: Target) -> list[JudgedProposal]:
