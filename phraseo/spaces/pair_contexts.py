@@ -89,7 +89,9 @@ def _window(uses: Uses) -> tuple[Array, Array]:
     owners, words = spread(
         np.maximum(starts, uses.head - WINDOW), np.minimum(stops, uses.head + WINDOW + 2)
     )
-    kept = among(uses.shard.tags(words), CONTENT) & (uses.words[owners] != words[:, None]).all(1)
+    kept = among(uses.shard.tags(words), CONTENT)
+    for column in uses.words.T:
+        kept &= column.take(owners) != words
     return owners[kept], words[kept]
 
 

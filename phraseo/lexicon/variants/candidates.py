@@ -8,7 +8,7 @@ from itertools import islice
 
 import numpy as np
 
-from phraseo.arrays import Array
+from phraseo.arrays import Array, is_in
 from phraseo.corpus.frames import Frame, count_fillers
 from phraseo.corpus.templates import typed_determiner
 from phraseo.lexicon.resources.view import LanguageView
@@ -291,7 +291,7 @@ def _pair_fillers(target: Target, pairs: PairIndex, side: int) -> list[tuple[tup
         for table in (known.synonyms, known.near, known.broader)
         for word in islice(table, 2 * FILLERS)
     ]
-    criteria = [strength * np.isin(units, pairs.names[side].find_all(related)), strength]
+    criteria = [strength * is_in(units, pairs.names[side].find_all(related)), strength]
     if space := target.view.spaces.space():
         mine, theirs = pairs.space_rows(side, own[side]), pairs.space_rows(side, units)
         cosines = space.directions[theirs] @ space.directions[mine[0]] * (theirs >= 0) * (mine >= 0)

@@ -12,7 +12,7 @@ import numpy as np
 from sqlalchemy import func, select
 from xxhash import xxh3_64_intdigest
 
-from phraseo.arrays import Array, Strings, spread
+from phraseo.arrays import Array, Strings, distinct, spread
 from phraseo.lexicon.entries.store import EntryStore
 from phraseo.lexicon.resources.view import LanguageView
 from phraseo.lexicon.storage.cache import Derived, Stored
@@ -125,7 +125,7 @@ class EntryIndex:
             owners, rows = table.rows(_frames(entry))
             order = np.lexsort((-table.similarity(rows, vectors), owners))
             ranks = np.arange(len(order)) - owners.searchsorted(owners)
-            for row in np.unique(rows[order[ranks < most]]).tolist():
+            for row in distinct(rows[order[ranks < most]]).tolist():
                 if self.is_current(table, table.ids[row]):
                     yield table[row]
 

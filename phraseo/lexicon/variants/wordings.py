@@ -7,6 +7,7 @@ from itertools import chain
 
 import numpy as np
 
+from phraseo.arrays import is_in
 from phraseo.corpus.batch import Batch
 from phraseo.corpus.family import Children
 from phraseo.corpus.feature_bits import Feature
@@ -218,7 +219,7 @@ def _lines(
         for number in (number for number, each in enumerate(sought) if each.without):
             rows = np.flatnonzero(matches.template == number)
             dropped = shard.sentences(shard.occurrences(sought[number].without))
-            kept[rows] &= ~np.isin(shard.sentences(matches.head[rows]), dropped)
+            kept[rows] &= ~is_in(shard.sentences(matches.head[rows]), dropped)
         if len(rows := np.flatnonzero(receiving[matches.template])):
             verbs = Children(shard, matches.head[rows], matches.words[rows])
             pronoun = verbs.any(verbs.marked(Feature.CLITIC))
