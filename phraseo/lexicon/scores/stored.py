@@ -63,8 +63,8 @@ class StoredScores:
     def _update(self, before: Stamp, now: Stamp) -> None:
         basis = self._cache.basis(SCORES._replace(sources=EVIDENCE), self.inputs())
         stale, gone = self._stale_scores(basis, before.last_label)
-        if now.basis != before.basis:
-            stale = [*dict.fromkeys([*stale, *self._newly_harvested(basis)])]
+        if now.basis != before.basis and not (len(stale) > QUICK and self._cache.hurried):
+            stale += self._newly_harvested(basis, {*stale})
         if len(stale) > QUICK and self._cache.hurried:
             raise NotReadyError("The scores are still being worked out.")
         with progress("Scoring entries", len(stale)) as advance:
@@ -111,10 +111,12 @@ class StoredScores:
                 self._store.forms({*edited, *within, *connection.scalars(relabelled)})
             ), list(gone)
 
-    def _newly_harvested(self, basis: str) -> list[str]:
+    def _newly_harvested(self, basis: str, apart_from: set[str]) -> list[str]:
         """A harvest changes the scores of the entries that it serves, and of no others."""
         held = dict(self._database.rows(select(scores.c.entry_id, scores.c.inputs)))
-        return [e.id for e in self._store.entries(held) if held[e.id] != self._marked(basis, e)]
+        with self._database.reading():
+            entries = self._store.entries(held.keys() - apart_from)
+            return [each.id for each in entries if held[each.id] != self._marked(basis, each)]
 
     def _marked(self, basis: str, entry: Entry) -> str:
         records = self._resources.of(entry.language).corpora.of_entry(entry).records
