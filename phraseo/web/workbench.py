@@ -3,8 +3,8 @@
 import asyncio
 import threading
 from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager, nullcontext, suppress
-from functools import partial
+from contextlib import asynccontextmanager, contextmanager, nullcontext
+from functools import cache, partial
 from pathlib import Path
 
 from phraseo.errors import NotReadyError, PhraseoError
@@ -17,9 +17,8 @@ from phraseo.web.background.uploads import Upload
 from phraseo.web.desk import CandidateFilters, Desk, upkeep
 from phraseo.web.sessions import Sessions
 
-PAGES_AT_ONCE = 3
-"""Python's threads share one core. With more, every page would be late, and none finished."""
-TURN_SECONDS = 2
+TURN_SECONDS = 0.15
+"""Python's threads share one core, so a page is made alone for so long. Then the next joins."""
 
 
 class NoLexiconError(PhraseoError):
@@ -47,7 +46,7 @@ class Workbench:
         self._changing: Task | None = None
         """The last task that may change the lexicon. The upkeep follows it."""
         self._serving, self._again = False, False
-        self._turns = asyncio.Semaphore(PAGES_AT_ONCE)
+        self._turns = asyncio.Semaphore()
         self._helpers: list[threading.Thread] = []
 
     @property
@@ -136,15 +135,14 @@ class Workbench:
     @asynccontextmanager
     async def in_turn(self) -> AsyncIterator[None]:
         """Pages are made in the order of their arrival, but none waits long for slow ones."""
-        entered = False
-        with suppress(TimeoutError):
-            async with asyncio.timeout(TURN_SECONDS):
-                entered = await self._turns.acquire()
+        await self._turns.acquire()
+        end_turn = cache(self._turns.release)  # so that it is released once
+        timer = asyncio.get_running_loop().call_later(TURN_SECONDS, end_turn)
         try:
             yield
         finally:
-            if entered:
-                self._turns.release()
+            timer.cancel()
+            end_turn()
 
     def meanwhile(self, work: Callable[[], object]) -> None:
         """Do something in a thread that the server waits for when it stops."""
