@@ -108,6 +108,21 @@ def test_two_sources_sense_is_shown_once_until_it_is_kept_apart(cli, lexicon, tm
     assert [numbers for numbers, _ in shown()] == [(2,), (3, 1), (4,)]
 
 
+@pytest.mark.parametrize(
+    "definitions",
+    [
+        ("cause (a vehicle) to stop", "To cause (a person) to stop."),
+        ("become extinguished", "To become extinct."),
+        ("challenge to a duel", "To challenge (someone)."),
+    ],
+)
+def test_senses_that_only_look_alike_stay_apart(lexicon, tmp_path, definitions):
+    for name, text in zip("ab", definitions, strict=True):
+        head = ("expression", "definition")
+        lexicon.import_entries(listed(tmp_path, f"{name}.csv", head, ("pull up", text)))
+    assert len(lexicon.authored("pull up").meanings) == 2
+
+
 def test_a_translation_is_free_text_and_finds_its_entry(cli, full):
     italian, german = full.show(BEANS).authored.meanings[0].translations
     assert (italian.entry_id, german.entry_id) == (full.entry("vuotare il sacco").id, "")

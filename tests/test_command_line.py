@@ -70,6 +70,35 @@ def test_help_lists_every_command_once_under_its_task(cli):
     assert cli("--version").out.startswith("phraseo 0.")
 
 
+def test_no_help_is_cut_off(cli):
+    for name, group in [("", ROOT), *commands()]:
+        if hasattr(group, "commands"):
+            listed = cli(*name.split(), "--help").out.partition("Options:")[2]
+            assert listed and "..." not in listed, name
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "show -L {} give_up",
+        "show give_up --lexicon={}",
+        "graph give_up -L {}",
+        "graph -L {} give_up",
+        "graph -L {} neighbourhood give_up",
+        "export -L {} turtle",
+    ],
+)
+def test_the_folder_may_be_named_after_the_command(cli, make_lexicon, words):
+    other = make_lexicon()
+    other.add("give up", definition="To surrender.")
+    assert "To surrender." in cli(*(word.format(other.folder) for word in words.split())).out
+
+
+def test_a_value_that_looks_like_the_folders_option_stays_a_value(cli, lexicon):
+    cli("add", "give up", "--note", "-L")
+    assert lexicon.entry("give up").note == "-L"
+
+
 def test_listings_take_a_limit_and_options_are_spelled_alike():
     spellings = defaultdict(set)
     for name, command in commands():

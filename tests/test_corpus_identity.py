@@ -45,6 +45,44 @@ def untagged(text, prefix="s"):
     return conllu([" ".join(f"{word}//X/0/root" for word in text.split())], prefix)
 
 
+def numbered(first, stop):
+    return conllu([active("spill", "bean", subject=f"N{n}") for n in range(first, stop)], first)
+
+
+@pytest.mark.parametrize(
+    ("held", "new"),
+    [
+        ([(0, 300)], [(100, 200)]),
+        ([(100, 200)], [(0, 3000)]),
+        ([(n, n + 10) for n in range(0, 100, 10)], [(0, 100)]),
+        ([], [(0, 100), (100, 200), (0, 200)]),
+    ],
+)
+def test_a_part_of_a_file_and_joined_files_do_not_count_twice(lexicon, tmp_path, held, new):
+    old, files = (
+        [saved(tmp_path / name, f"{a}-{b}.conllu", numbered(a, b)) for a, b in spans]
+        for name, spans in (("old", held), ("new", new))
+    )
+    if old:
+        lexicon.import_corpus(old, name="old")
+    with pytest.raises(ConflictError, match=r"sentences of '\d+-\d+.*' of .* would count twice"):
+        lexicon.import_corpus(files, name="new")
+    assert len(lexicon.sources()) == bool(old)
+    lexicon.import_corpus(files, name="new", statistics=False)
+    if old:
+        assert uses(lexicon) == sum(b - a for a, b in held)
+        lexicon.remove_source("new")
+        lexicon.import_corpus(files, name="old", replace=True)
+        assert uses(lexicon) == sum(b - a for a, b in new)
+
+
+def test_corpora_may_share_some_sentences(lexicon, tmp_path):
+    lexicon.import_corpus(saved(tmp_path, "one.conllu", numbered(0, 200)))
+    spans = [(100, 1000), (1000, 2000), (1000, 1060)]
+    lexicon.import_corpus([saved(tmp_path, f"{b}.conllu", numbered(a, b)) for a, b in spans])
+    assert uses(lexicon) == 2160
+
+
 @pytest.mark.parametrize("name", COPIES)
 def test_a_copy_is_left_out_alone_and_among_others(lexicon, tmp_path, name):
     lexicon.import_corpus(saved(tmp_path, "corpus.conllu", TEXT))

@@ -261,6 +261,15 @@ def test_a_phrase_has_the_same_evidence_as_a_verb(lexicon, tmp_path):
     assert lexicon.profile("in hot water").uses == 6
 
 
+def test_a_light_verb_construction_is_not_doubted_for_varying(lexicon, tmp_path):
+    varied = [passive("make", "decision"), active("make", "decision", "", plural=True)]
+    lexicon.import_corpus(write(tmp_path, [active("make", "decision", "a"), *varied * 4]))
+    defined(lexicon, "make a decision", "To decide.")
+    assert lexicon.count("make a decision") == 9
+    assert lexicon.count("make a decision", Selection(usage="literal")) == 0
+    assert "estimate" not in lexicon.show("make a decision").uses
+
+
 def test_the_default_screen_is_in_plain_words(lexicon, cli, tmp_path):
     sentences = [*everyday(), *[active("spill", "bean", plural=True)] * 8, passive("spill", "bean")]
     lexicon.import_corpus(write(tmp_path, sentences))

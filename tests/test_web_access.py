@@ -55,6 +55,14 @@ def test_foreign_hosts_are_refused(lexicon, host, alone, shared):
         assert client(lexicon, access).get("/", headers={"host": host}).status_code == status
 
 
+@pytest.mark.parametrize("header", ["forwarded", "x-forwarded-for", "x-forwarded-host"])
+def test_a_proxy_does_not_make_its_visitors_editors(lexicon, header):
+    passed_on = {header: "192.0.2.7"}
+    assert client(lexicon).get("/", headers=passed_on).status_code == 403
+    assert client(lexicon, Access(read_only=True)).get("/", headers=passed_on).status_code == 200
+    assert signed_in(lexicon, "editor").get("/", headers=passed_on).status_code == 200
+
+
 @pytest.mark.parametrize(
     "headers",
     [

@@ -11,6 +11,7 @@ import typer
 
 from phraseo.commands import options
 from phraseo.commands.output import NOTHING, print_rows
+from phraseo.commands.overview import Command, Group
 from phraseo.errors import refuse_unused
 
 if TYPE_CHECKING:
@@ -71,12 +72,12 @@ class Commands(typer.Typer):
     """
 
     def command(self, name: str | None = None, **settings: Any) -> Callable[[Any], Any]:
-        register = super().command(name, **settings)
+        register = super().command(name, cls=Command, **settings)
         return lambda function: register(_with_groups(function))
 
-    def group(self, name: str, help: str, **settings: Any) -> "Commands":
+    def group(self, name: str, help: str, cls: type[Group] = Group) -> "Commands":
         """Add a command that has subcommands."""
-        below = Commands(help=help, no_args_is_help=True, rich_markup_mode=None, **settings)
+        below = Commands(help=help, no_args_is_help=True, rich_markup_mode=None, cls=cls)
         self.add_typer(below, name=name)
         return below
 

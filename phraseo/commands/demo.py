@@ -37,8 +37,9 @@ def demo(
     from phraseo.lexicon.demo import EXAMPLES
     from phraseo.lexicon.front import Lexicon
 
-    origin = call.context.find_root().get_parameter_source("folder")
-    named = origin is not None and origin.name == "COMMANDLINE"
+    root = call.context.find_root()
+    origin = root.get_parameter_source("folder")
+    named = call.context.obj is not root.obj or (origin and origin.name == "COMMANDLINE")
     folder = folder or (call.folder if named else Path("phraseo-demo"))
     lexicon = call.context.with_resource(Lexicon.demo(folder))
     print_article(lexicon.show(SHOWN))

@@ -30,7 +30,14 @@ Status = Annotated[str | None, _option("--status", f"One of {', '.join(STATUSES)
 Note = Annotated[str | None, _option("--note", "A note for the editors. It is never published.")]
 Definition = Annotated[str | None, _option("--definition", "The definition of a sense.")]
 Frame = Annotated[str | None, _option("--frame", "The sense's frame, such as 'sb gives up sth'.")]
-Labels = Annotated[Texts, _option("--label", "A usage label for the sense; repeatable.")]
+Labels = Annotated[
+    Texts,
+    _option(
+        "--label",
+        "A usage label for the sense, such as informal; repeatable. To mark a corpus line as "
+        "literal, use the command 'label'.",
+    ),
+]
 Synsets = Annotated[Texts, _option("--synset", "A synset id for the sense; repeatable.")]
 Examples = Annotated[Texts, _option("--example", "An example; repeatable.")]
 Constraints = Annotated[
@@ -188,7 +195,14 @@ def edit(
 def remove(
     call: Call,
     expressions: Annotated[Texts, typer.Argument(help="Entries, by form or id.")] = None,
-    source: Annotated[str | None, _option("--source", "Remove an import instead.", "NAME")] = None,
+    source: Annotated[
+        str | None,
+        _option(
+            "--source",
+            "Remove an imported corpus, list or other source, by the name that 'info' lists.",
+            "NAME",
+        ),
+    ] = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Only say what depends on the source.")
     ] = False,

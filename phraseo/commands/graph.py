@@ -7,21 +7,23 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
-from typer.core import TyperGroup
 
 from phraseo.commands import options
 from phraseo.commands.calls import Commands, Printing
 from phraseo.commands.output import say, tell, write
+from phraseo.commands.overview import Group
 from phraseo.errors import InputError
 
 if TYPE_CHECKING:
     from phraseo.model.graph import Relative, Subgraph
 
 
-class NeighbourhoodByDefault(TyperGroup):
+class NeighbourhoodByDefault(Group):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         """`graph EXPR` is `graph neighbourhood EXPR`, unless EXPR is a mistyped subcommand."""
-        if args and args[0] not in (*self.commands, "--help"):
+        if args[:1] in (["-L"], ["--lexicon"]) and args[2:]:
+            args = [*args[2:], *args[:2]]
+        if args and args[0] not in (*self.commands, "--help", "-h"):
             followed = len(args) > 1 and not args[1].startswith("-")
             if not (followed and get_close_matches(args[0], self.commands)):
                 args = ["neighbourhood", *args]

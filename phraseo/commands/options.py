@@ -21,7 +21,9 @@ SkipBad = Annotated[bool, typer.Option("--skip-bad", help="Go on without the bad
 NearSource = Annotated[
     str | None,
     typer.Option(
-        "--source", help="Near words from: space, neighbours, wordnet, counts, or a space."
+        "--source",
+        help="The kind of data that near words come from: space, neighbours, wordnet or "
+        "counts. It can also be the name of a space. It does not choose a corpus or a list.",
     ),
 ]
 Threshold = Annotated[

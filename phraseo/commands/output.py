@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from phraseo.model.source import ImportReport
 
 NOTHING = "Nothing found."
-SHOWN_NEW, SHOWN_CHANGES = 5, 20
+SHOWN_NEW, SHOWN_CHANGES, SHOWN_LETTERS = 5, 20, 200
 """How much of each part of a plan a real import prints. A dry run prints all."""
 GAP = 2
 UNWRAPPED = 21
@@ -136,7 +136,9 @@ def print_report(report: "ImportReport", dry_run: bool = False) -> None:
         lines = [f"{heading} ({len(planned):,})"] if planned else []
         for each in shown:
             details = "; ".join(" ".join(detail.split()) for detail in each.details)
-            lines.append(f"  {each.expression}{': ' * bool(details)}{details}")
+            line = f"  {each.expression}{': ' * bool(details)}{details}"
+            is_long = action == "changed" and not dry_run and len(line) > SHOWN_LETTERS
+            lines.append(f"{line[: SHOWN_LETTERS - 1]}…" if is_long else line)
         if len(shown) < len(planned):
             lines.append(f"  ... and {len(planned) - len(shown):,} more")
         if lines:

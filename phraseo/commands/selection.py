@@ -35,10 +35,14 @@ class Choosing:
         list[str] | None, typer.Option(help="A condition on metadata: genre=fiction.")
     ] = None
     label: Annotated[
-        str | None, typer.Option(help="Lines with this label; or any, none, disputed.")
+        str | None,
+        typer.Option(
+            help="Only lines that annotators gave this label, such as literal; or any, none or "
+            "disputed. This is not a usage label of a sense."
+        ),
     ] = None
     usage: Annotated[
-        str | None, typer.Option(help="Lines predicted to be literal, or idiomatic.")
+        str | None, typer.Option(help="Only lines that are predicted to be literal, or idiomatic.")
     ] = None
     pair: Annotated[
         bool, typer.Option("--pair", help="The plain lemma pair, whatever the entry says.")

@@ -10,13 +10,18 @@ from typing import Generic, TypeVar
 import numpy as np
 from xxhash import xxh3_64_intdigest, xxh3_128
 
-from phraseo.arrays import Array
+from phraseo.arrays import Array, distinct
 from phraseo.corpus.shard import Shard
 
 T = TypeVar("T")
 _NAME_IN_ID = re.compile(rb"(?m)^.*:(?=\d+\.\d+$)")
 """A sentence of plain text has its file's name in its id."""
 _COLUMNS = ("forms", "spellings", "xpos", "features")
+REPEATED, FEWEST, NOTABLE = 0.9, 50, 0.1
+"""A file is repeated if other files have this share of its sentences, and so many. That matters if
+such files hold this share of their corpus: a crawl may well have a few pages twice."""
+COMPARED = 2_000_000
+"""Of more sentences than this, a sample is compared. It is chosen by their hashes."""
 
 
 @dataclass(eq=False)
@@ -29,6 +34,16 @@ class StoredFile:
         """The hash of its first sentence, and how many it has."""
         shard, first, _ = self.runs[0]
         return int(shard.arrays["digest"][first]), sum(b - a for _, a, b in self.runs)
+
+    @property
+    def name(self) -> str:
+        shard, first, _ = self.runs[0]
+        return str(shard.documents[shard.arrays["document"][first]]["file"])
+
+    def sample(self, step: int) -> Array:
+        """The distinct hashes of about one sentence in `step`."""
+        runs = (shard.arrays["digest"][first:stop] for shard, first, stop in self.runs)
+        return distinct(np.concatenate([each[each % step == 0] for each in runs]))
 
     @cached_property
     def sentences(self) -> bytes:
@@ -80,6 +95,31 @@ class KnownFiles(Generic[T]):
     def may_hold(self, shard: Shard) -> bool:
         """Whether a known file begins as this shard does."""
         return not shard.size or any(shard.arrays["digest"][0] == o[0] for o in self._files)
+
+
+def repeated_file(corpora: Sequence[Sequence[StoredFile]]) -> list[tuple[int, StoredFile]]:
+    """A file whose sentences are nearly all in others, and one of those, each with its corpus.
+
+    The first corpus is new. What the others share among themselves does not count.
+    """
+    files = [(number, file) for number, own in enumerate(corpora) for file in own]
+    if len(files) < 2:
+        return []
+    step = sum(file.outline[1] for _, file in files) // COMPARED + 1
+    samples = [file.sample(step) for _, file in files]
+    sizes, corpus = np.array([*map(len, samples)]), np.array([number for number, _ in files])
+    owner = np.repeat(np.arange(len(files)), sizes)
+    _, sentence, copies = np.unique(np.concatenate(samples), False, True, True)
+    is_shared = (copies > 1) & (np.bincount(sentence, corpus[owner] == 0) > 0)
+    shared = np.bincount(owner, is_shared[sentence], len(files))
+    shared *= shared >= np.maximum(FEWEST, REPEATED * sizes)
+    shared *= (np.bincount(corpus, shared) >= NOTABLE * np.bincount(corpus, sizes))[corpus]
+    if not shared.any():
+        return []
+    one = int(shared.argmax())
+    holders = owner[np.isin(sentence, sentence[owner == one]) & (owner != one)]
+    holders = holders[(corpus[holders] == 0) | (corpus[one] == 0)]
+    return [files[one], files[np.bincount(holders).argmax()]]
 
 
 def stored_files(shards: Sequence[Shard], lengths: Iterable[int] = ()) -> Iterator[StoredFile]:

@@ -8,8 +8,8 @@ from phraseo.model.entry import Sense
 from phraseo.model.language import language
 from phraseo.model.text import key
 
-STEM = 5
-ALIKE = 0.7
+STEM = 7
+ALIKE = 0.75
 """The least cosine of two definitions' stems."""
 OPENING, NAMED = 0.9, 0.8
 """How sure it is if they open with the same clause, or if one opens with the other's synonym."""
@@ -41,7 +41,7 @@ def same_senses(senses: Sequence[Sense], code: str, synonyms: Synonyms) -> list[
         (one, other): fit
         for one, other in combinations(senses, 2)
         if one.source != other.source
-        and _agree(one, other)
+        and _agree(one, other, code)
         and (fit := likeness(one, other)) >= ALIKE
     }
 
@@ -55,7 +55,14 @@ def same_senses(senses: Sequence[Sense], code: str, synonyms: Synonyms) -> list[
     return [(pair[0].id, pair[1].id) for pair in fits if not has_rival(pair)]
 
 
-def _agree(one: Sense, other: Sense) -> bool:
+def _agree(one: Sense, other: Sense, code: str) -> bool:
+    """Brackets inside a definition name its objects: "to cause (a vehicle) to stop"."""
+    objects = [
+        _stems(" ".join(_ASIDE.findall(sense.definition.lstrip("( "))), code)
+        for sense in (one, other)
+    ]
+    if all(objects) and objects[0].isdisjoint(objects[1]):
+        return False
     stated = (
         (one.category, other.category),
         (one.frame, other.frame),

@@ -116,14 +116,14 @@ class SynsetIndex:
         owners, at = self._ranges("concept_starts", self.concept[synsets])
         return owners, self._arrays["by_concept"][at]
 
-    def below(self, synsets: Array) -> Array:
-        """These synsets and all under them, nearest first. A cycle ends the walk."""
+    def reached(self, synsets: Array, kinds: Collection[str] = DOWN) -> Array:
+        """These synsets and all under them, or all that other relations lead to, nearest first."""
         seen = np.zeros(len(self.ids), bool)
         levels = [np.unique(synsets)]
         while len(levels[-1]):
             seen[levels[-1]] = True
-            lower = np.unique(self.related(levels[-1], DOWN)[1])
-            levels.append(lower[~seen[lower]])
+            further = np.unique(self.related(levels[-1], kinds)[1])
+            levels.append(further[~seen[further]])
         return np.concatenate(levels)
 
     def route(self, starts: Array, goals: Array, kinds: Collection[str]) -> list[int]:

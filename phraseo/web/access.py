@@ -26,6 +26,7 @@ HEADERS = {
     "Cache-Control": "no-store",  # else Back would show a page after its reader has signed out
 }
 _KEPT = {"Cache-Control": "max-age=31536000, immutable"}
+_PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+))(?::\d{1,5})?", re.ASCII)
 
 
@@ -45,6 +46,11 @@ class Access:
     @property
     def needs_accounts(self) -> bool:
         return self.sign_in or (self.exposed and not self.read_only)
+
+    @property
+    def is_private(self) -> bool:
+        """Whether every visitor is an editor, because only this machine is meant to reach it."""
+        return not (self.needs_accounts or self.read_only)
 
     def answers_to(self, header: str) -> bool:
         """A foreign name may be one that another site has pointed here. A bare address is not."""
@@ -91,6 +97,12 @@ class Guard:
                 "This server does not answer to that name. Ask whoever runs it to allow the name.",
                 400,
             )
+        if self.access.is_private and _is_passed_on(scope, headers):
+            return PlainTextResponse(
+                "This server has no accounts, so it does not answer through a proxy. "
+                "Ask whoever runs it to allow the proxy's name.",
+                403,
+            )
         length = headers.get("content-length", "")
         try:
             if scope["method"] not in ("GET", "HEAD") and _is_cross_site(headers):
@@ -108,6 +120,12 @@ def _check_size(scope: Scope, size: int) -> None:
             raise HTTPException(413, f"An upload may hold {MAX_UPLOAD // 10**9} GB.")
     elif size > MAX_BODY:
         raise HTTPException(413, f"A request may hold {MAX_BODY // 10**6} MB. Send less at a time.")
+
+
+def _is_passed_on(scope: Scope, headers: Headers) -> bool:
+    """A proxy on this machine makes anyone look local. With no settings, nginx adds no header, but
+    it speaks HTTP/1.0, which no browser does."""
+    return scope["http_version"] == "1.0" or any(name in headers for name in _PROXY_HEADERS)
 
 
 def _is_cross_site(headers: Headers) -> bool:

@@ -1,10 +1,12 @@
 """A team's server: accounts, and nginx with TLS in front of it, all on loopback."""
 
+import re
 import socket
 import subprocess
 import time
 from contextlib import contextmanager, suppress
 
+import httpx
 from people import expect, program
 from workbench_sample import BEANS, served
 
@@ -35,14 +37,14 @@ http {{
 
 
 @contextmanager
-def proxy(folder, upstream):
+def proxy(folder, upstream, settings=NGINX):
     folder.mkdir()
     request = "req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out certificate.pem -subj"
     openssl = [program("openssl"), *request.split(), f"/CN={NAME}"]
     subprocess.run(openssl, cwd=folder, check=True, capture_output=True)
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    (folder / "nginx.conf").write_text(NGINX.format(port=port, upstream=upstream), "utf-8")
+    (folder / "nginx.conf").write_text(settings.format(port=port, upstream=upstream), "utf-8")
     command = [program("nginx"), "-e", "stderr", "-p", folder, "-c", "nginx.conf"]
     with subprocess.Popen(command) as nginx:
         try:
@@ -84,3 +86,14 @@ def test_a_team_behind_nginx(visitor, lexicon, tmp_path):
         eve.page.wait_for_url("**/sign-in?next=%2Fconcordance*")
         assert "embedded" not in eve.page.content()
         ann.page.close(), eve.page.close()
+
+
+def test_nginx_with_no_settings_does_not_open_a_private_server(lexicon, tmp_path):
+    plain = re.sub(r"proxy_set_header.*", "", NGINX).replace("version 1.1", "version 1.0")
+    with (
+        served(lexicon.folder) as (upstream, _),
+        proxy(tmp_path / "nginx", upstream, plain) as address,
+    ):
+        assert httpx.get(upstream, trust_env=False).status_code == 200
+        answer = httpx.get(address.replace(NAME, "127.0.0.1"), verify=False, trust_env=False)
+        assert (answer.status_code, "through a proxy" in answer.text) == (403, True)

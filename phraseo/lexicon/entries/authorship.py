@@ -7,10 +7,11 @@ from functools import partial
 
 from sqlalchemy import select
 
+from phraseo.lexicon.entries.lookup import Lookup
 from phraseo.lexicon.entries.store import LIVING, EntryStore
 from phraseo.lexicon.resources.view import Resources
 from phraseo.model.authored import Authored, authored
-from phraseo.model.entry import Entry, Sense, Translation
+from phraseo.model.entry import Entry, Expression, Sense, Translation
 from phraseo.model.record import Record
 from phraseo.model.text import key
 from phraseo.schema.database import Database
@@ -22,9 +23,11 @@ class Authorship:
     _database: Database
     _resources: Resources
     _store: EntryStore
+    _lookup: Lookup
 
-    def of(self, entry: Entry) -> Authored:
+    def of(self, entry: Expression) -> Authored:
         """What was written of an entry, as it is shown. It needs no corpus."""
+        entry = entry if isinstance(entry, Entry) else self._lookup.resolve(entry)
         return self.of_all([entry])[0] if entry.id else Authored()
 
     def of_all(

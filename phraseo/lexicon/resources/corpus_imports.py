@@ -3,7 +3,6 @@
 import dataclasses
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, partial
 from numbers import Integral
@@ -12,12 +11,18 @@ from typing import TYPE_CHECKING, Unpack
 
 from phraseo.arrays import save_arrays
 from phraseo.corpus.counts import PairCounts
-from phraseo.corpus.shard import Shard, open_corpus
-from phraseo.corpus.text_index import TextIndex
-from phraseo.errors import ConflictError, InputError, PhraseoError
+from phraseo.corpus.shard import Shard
+from phraseo.errors import ConflictError, InputError
 from phraseo.files import PathLike, Paths, checksum, each_path, existing, gather, stem, suffix
 from phraseo.interface import command, option
 from phraseo.lexicon.resources.corpora import COUNTS_FILE
+from phraseo.lexicon.resources.corpus_copies import (
+    Holders,
+    copies,
+    indexed_copies,
+    known_files,
+    refuse_parts,
+)
 from phraseo.lexicon.storage.folder import Folder
 from phraseo.lexicon.storage.sources import NewSource, SourceOptions, Sources, Staging
 from phraseo.model.language import language as language_file
@@ -27,7 +32,6 @@ from phraseo.progress import announce, progress
 
 if TYPE_CHECKING:
     from phraseo.corpus.chunks import Piece
-    from phraseo.corpus.copies import KnownFiles
     from phraseo.importers.corpus import StoredCorpus
     from phraseo.importers.indexed_text import SampledText
 
@@ -181,8 +185,8 @@ class CorpusImports:
         attempt = partial(self._import_unheld, new, len(files), given, corpora, holdings, store)
         try:
             return attempt(compare=True)
-        except _Copies as copies:
-            holders = copies.holders
+        except _Copies as found:
+            holders = found.holders
         for digest, file in [*given.items()]:
             if holder := holders.get(file):
                 holdings[holder.id].add(digest)
@@ -234,11 +238,13 @@ class CorpusImports:
 
         def fill(staging: Staging) -> None:
             stored, report = store([*unread.values()], staging.folder, first), staging.report
-            holders = _copies(stored, known(), new) if compare else {}
+            holders = copies(stored, known(), new) if compare else {}
             if compare and INDEXED in stored.read:
-                holders |= self._indexed_copies(staging.folder, [*unread.values()], others)
+                holders |= indexed_copies(self._sources, staging.folder, [*unread.values()], others)
             if holders or trial:
                 raise _Copies(holders)
+            if new.settings.get("statistics", True):
+                refuse_parts(self._sources, stored, (c for c in others if not is_annotated(c)))
             report.notes += check_language(stored.opened, new)
             staging.details = {"shards": stored.shards, "files": [*unread]}
             staging.details |= {"dialects": stored.dialects, "parsed": stored.parsed}
@@ -257,23 +263,6 @@ class CorpusImports:
         )
         asked = dataclasses.replace(new, replace=True, dry_run=True) if trial else new
         return self._sources.add(dataclasses.replace(asked, checksum=content), fill)
-
-    def _indexed_copies(
-        self, folder: Path, files: list[Path], others: list[Source]
-    ) -> dict[Path, Source | None]:
-        """Two samples of one file differ, so an indexed file is known by its whole text."""
-        known: dict[int, Source | None] = {}
-        for source in (each for each in others if INDEXED in each.sizes):
-            with suppress(PhraseoError):
-                known |= dict.fromkeys(
-                    TextIndex(self._sources.folder_of(source.id)).digests, source
-                )
-        holders = {}
-        for file, digest in zip(files, TextIndex(folder).digests, strict=True):
-            if digest and digest in known:
-                holders[file] = known[digest]
-            known.setdefault(digest, None)
-        return holders
 
     def import_counts(
         self,
@@ -327,45 +316,8 @@ def _reported(pieces: Iterable["Piece"], advance: Callable[[float], None]) -> It
 class _Copies(InputError):
     """Ends an import that has read copies, so that it can begin again without them."""
 
-    def __init__(self, holders: dict[Path, Source | None]) -> None:
+    def __init__(self, holders: Holders) -> None:
         self.holders = holders
-        """The corpus that has each copy's original; None for another file of the same import."""
-
-
-def known_files(sources: Sources, corpora: Iterable[Source]) -> "KnownFiles[Source | None]":
-    from phraseo.corpus.copies import KnownFiles, stored_files
-
-    known: KnownFiles[Source | None] = KnownFiles()
-    for source in corpora:
-        with suppress(PhraseoError):  # a damaged corpus does not stand in the way of others
-            folder = sources.folder_of(source.id)
-            for file in stored_files(open_corpus(folder, source.name, source.details["shards"])):
-                known.add(file, source)
-    return known
-
-
-def _copies(
-    stored: "StoredCorpus", known: "KnownFiles[Source | None]", new: NewSource
-) -> dict[Path, Source | None]:
-    from phraseo.corpus.copies import stored_files
-
-    holders = {}
-    files = stored_files(stored.opened, stored.sentences.values())
-    for path, file in zip(stored.sentences, files, strict=True):
-        like = known.like(file)
-        if same := [holder for other, holder in like if other.analysis == file.analysis]:
-            holders[path] = same[0]
-            continue
-        counting = [holder for _, holder in like if holder and holder.details["statistics"]]
-        if counting and new.settings.get("statistics", True):
-            raise ConflictError(
-                f"{path}: its sentences are in the corpus '{counting[0].name}' with another "
-                f"annotation, and would count twice. To take the place of that whole corpus, give "
-                f"its name with {option('name')} and add {option('replace')}. To keep both, "
-                f"leave this one out of the counts with {option('examples-only')}."
-            )
-        known.add(file, None)
-    return holders
 
 
 def check_language(shards: Sequence[Shard], new: NewSource, share: float = 0.1) -> list[str]:

@@ -128,6 +128,12 @@ class Wordnets:
         found = (self.named_synsets(name, code, upos) for code in (language, *self.index.languages))
         return self.index.equivalents(next(filter(len, found), np.zeros(0, int)))[1]
 
+    def names_a_thing(self, noun: str, language: str) -> bool:
+        """Whether its first sense is a physical object, as that of *train* is."""
+        first = self.index.synsets_of(noun, language, "NOUN")[:1]
+        things = self.meanings("physical object", language, "NOUN")
+        return bool(np.isin(self.index.reached(first, ["hypernym"]), things).any())
+
     def lemmas_under(
         self, name: str, language: str, upos: str | None = None, *, usual: bool = False
     ) -> list[str]:
@@ -137,7 +143,7 @@ class Wordnets:
         With `usual`, a lemma that is there only in a rare sense is left out.
         """
         index = self.index
-        synsets = index.equivalents(index.below(self.meanings(name, language, upos)))[1]
+        synsets = index.equivalents(index.reached(self.meanings(name, language, upos)))[1]
         senses = index.members(synsets, language)[1]
         words = index.word[senses[index.usual(senses)] if usual else senses]
         return list(dict.fromkeys(index.words.take(words)))

@@ -172,13 +172,19 @@ def kinds_of(
     rows = zip_longest(units, values.tolist(), uses.tolist(), counted.tolist())
     for (verb, noun), value, count, supported in rows:
         if value < LIGHT_VERB_BELOW and (
-            supported
-            or (verb in light and names_action(noun.rpartition(" ")[2], view.rules, pairs))
+            supported or (verb in light and _is_action(noun.rpartition(" ")[2], view))
         ):
             kinds.append(LIGHT_VERB)
         else:
             kinds.append((LITERAL, IDIOM)[value >= IDIOM_FROM] if count >= MIN_USES else None)
     return kinds
+
+
+def _is_action(noun: str, view: LanguageView) -> bool:
+    """A noun may only be spelled like a verb, as in *take a train*."""
+    return names_action(noun, view.rules, view.corpora.pairs) and (
+        noun in view.rules.action_nouns or not view.wordnets.names_a_thing(noun, view.code)
+    )
 
 
 def light_verbs_of(view: LanguageView) -> list[str]:

@@ -44,7 +44,7 @@ class SearchVocabulary:
         )
         if under:
             self._check_under(word)
-            synsets = index.equivalents(index.below(synsets))[1]
+            synsets = index.equivalents(index.reached(synsets))[1]
         ilis = [f"i{number}" for number in index.ili[synsets].tolist() if number]
         return [word, *index.ids.take(synsets), *ilis]
 

@@ -15,10 +15,10 @@ from phraseo.errors import InputError
 from phraseo.files import PathLike, Paths, checksum, existing, gather, replacing
 from phraseo.interface import option
 from phraseo.lexicon.resources.corpora import COUNTS_FILE, uncounted_scheme
+from phraseo.lexicon.resources.corpus_copies import known_files
 from phraseo.lexicon.resources.corpus_imports import (
     check_language,
     is_annotated,
-    known_files,
     source_name,
 )
 from phraseo.lexicon.resources.view import Resources

@@ -175,7 +175,7 @@ def _class_table(view: LanguageView) -> "Table":
     classes: list[Mapping[str, float]] = []
     for upos, names in WORDNET_CLASSES:
         tops = np.concatenate([view.wordnets.meanings(name, code, upos)[:1] for name in names])
-        under = index.equivalents(index.below(tops))[1]
+        under = index.equivalents(index.reached(tops))[1]
         words = np.unique(index.word[index.members(under, code)[1]])
         owners, senses = index.senses(words, upos)
         weights = 1 / (1 + np.arange(len(owners)) - owners.searchsorted(owners))

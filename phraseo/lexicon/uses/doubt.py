@@ -38,10 +38,21 @@ def log_odds(found: Found, whole: Found, uses: int, model: LiteralModel) -> Arra
     weights = model.arrays["entry" if model.knows(found.entry.language) else "entry.rule"]
     rows = signals(found, whole, uses, model)
     odds = trusting_other_wordings(rows, rows @ weights[:-1] + weights[-1])
+    if varies_freely(whole):
+        return np.asarray(-np.logaddexp(-odds, ONE_WORD))
     if model.knows(found.entry.language):
         return odds
     is_word = is_pronominal(found.entry) or len(found.entry.components) == 1
     return np.asarray(-np.logaddexp(-odds, ONE_WORD if is_word else BY_FORM))
+
+
+def varies_freely(found: Found) -> bool:
+    """Whether it is a light verb construction like *make a decision*, which counts in any wording.
+
+    Of their labelled lines, those with high odds were no more often false than the others.
+    """
+    template = found.facets.template
+    return (found.entry.category or "").startswith("LVC") and bool(template and template.free)
 
 
 def signals(found: Found, whole: Found, uses: int, model: LiteralModel) -> Array:

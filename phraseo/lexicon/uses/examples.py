@@ -11,7 +11,7 @@ from phraseo.corpus.feature_bits import code
 from phraseo.corpus.levels import Level
 from phraseo.corpus.lines import Quality, example_quality
 from phraseo.corpus.matcher import Matches
-from phraseo.lexicon.uses.doubt import log_odds
+from phraseo.lexicon.uses.doubt import log_odds, varies_freely
 from phraseo.lexicon.uses.matching import Found
 from phraseo.lexicon.uses.misfits import is_no_verb, is_stranded, may_be_preposition
 from phraseo.model.article import FRAGMENT, LITERAL, OTHER_MEANING, UNCLEAR
@@ -62,7 +62,7 @@ class Judged:
         self.found, self._parts, self._entry = found, found.parts, found.entry
         self._whole, self._informed = whole or found, literal_model().knows(found.entry.language)
         self._concrete = may_be_literal(self._entry) and not is_two_word_verb(self._entry)
-        is_light = (self._entry.category or "").startswith("LVC")
+        is_light = (self._entry.category or "").startswith("LVC") and not varies_freely(found)
         has_meanings = self._informed and (is_light or is_two_word_verb(self._entry))
         self._is_judged = (self._concrete or has_meanings) and not is_pair(self._entry)
 
