@@ -46,7 +46,7 @@ def test_every_returned_type_can_be_imported_from_phraseo():
 
 
 def test_the_manual_names_every_method_and_type():
-    page = (ROOT / "docs" / "python.md").read_text("utf-8")
+    page = (ROOT / "docs" / "reference" / "python.md").read_text("utf-8")
     assert [name for name in (*METHODS, *phraseo.__all__) if f"`{name}`" not in page] == []
 
 

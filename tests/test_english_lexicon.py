@@ -18,6 +18,15 @@ def english(shared, tmp_path_factory):
         yield lexicon
 
 
+def test_one_literal_line_makes_no_variant_of_a_rare_idiom(english):
+    assert [each.variant for each in english.show("hit the roof").variants] == ["hit the ceiling"]
+
+
+def test_a_noun_for_a_thing_makes_no_light_verb_construction(english):
+    scores = english.score(["take a train", "take a bus", "take a walk"])
+    assert [each.kind for each in scores] == ["literal", "literal", "light verb"]
+
+
 def test_the_parts_of_every_screen_agree_on_their_base(english):
     entries = list(english.entries())
     scores = english.score(entries)

@@ -341,27 +341,59 @@ def test_an_import_follows_no_address(lexicon, tmp_path, server):
     assert server.asked == []
 
 
-MANUAL = (Path(__file__).parents[1] / "docs" / "linked-data.md").read_text("utf-8")
+MANUAL = (Path(__file__).parents[1] / "docs" / "topics" / "linked-data.md").read_text("utf-8")
+QUERIES = re.findall(r"```sparql\n(.*?)```", MANUAL, re.DOTALL)
 FIRST_ROWS = [
     [f"{PREFIXES['phr']}VID", 5],
-    ["take a stroll"],
     ["spill", "root"],
-    ["keep/lose one's cool", f"{PREFIXES['phr']}self-filler"],
-    ["spill the beans", "https://creativecommons.org/licenses/by/4.0/"],
-    ["kick the bucket", f"{PREFIXES['ili']}i1"],
     ["kick the bucket"],
-    ["take a stroll", "take a walk", f"{PREFIXES['phr']}usual-variant"],
     ["take a walk", 40, pytest.approx(0.202, abs=0.001)],
-    ["spill the beans", 2, 6],
+]
+MORE_QUERIES = [
+    (
+        'SELECT ?form { ?entry rdfs:label ?form ; decomp:constituent [ phr:lemma "take"@en ; '
+        'phr:upos "VERB" ] } ORDER BY ?form ',
+        ["take a stroll"],
+    ),
+    (
+        "SELECT ?form ?filler { ?entry rdfs:label ?form ; "
+        "synsem:synBehavior/synsem:synArg/phr:filler ?filler } ORDER BY ?form ",
+        ["keep/lose one's cool", f"{PREFIXES['phr']}self-filler"],
+    ),
+    (
+        "SELECT ?form ?licence { ?entry rdfs:label ?form ; ontolex:sense ?sense . ?sense "
+        'skos:definition ?definition FILTER CONTAINS(?definition, "secret") OPTIONAL { ?sense '
+        "dct:license|dct:rights ?licence } } ",
+        ["spill the beans", "https://creativecommons.org/licenses/by/4.0/"],
+    ),
+    (
+        "SELECT ?form ?ili { ?entry rdfs:label ?form ; "
+        "ontolex:sense/ontolex:isLexicalizedSenseOf/skos:exactMatch ?ili } ORDER BY ?ili ",
+        ["kick the bucket", f"{PREFIXES['ili']}i1"],
+    ),
+    (
+        "SELECT ?variant ?of ?kind { ?link vartrans:category phr:variant ; "
+        "vartrans:source/rdfs:label ?variant ; vartrans:target/rdfs:label ?of . OPTIONAL { "
+        "?link phr:variantKind ?kind } } ",
+        ["take a stroll", "take a walk", f"{PREFIXES['phr']}usual-variant"],
+    ),
+    (
+        "SELECT ?form ?count ?uses { ?entry rdfs:label ?form ; phr:observation [ phr:value "
+        '"passive" ; phr:count ?count ; phr:uses ?uses ] FILTER (?count > 0) } ',
+        ["spill the beans", 2, 6],
+    ),
 ]
 
 
 @pytest.mark.parametrize(
     ("query", "first"),
-    list(zip(re.findall(r"```sparql\n(.*?)```", MANUAL, re.DOTALL), FIRST_ROWS, strict=True)),
+    [
+        *zip(QUERIES, FIRST_ROWS, strict=True),
+        *MORE_QUERIES,
+    ],
     ids=range(1, 11),
 )
-def test_the_queries_in_the_manual(filled, query, first):
+def test_the_queries_in_the_manual_and_others(filled, query, first):
     assert list(filled.sparql(query).rows[0].values()) == first
 
 

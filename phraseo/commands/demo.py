@@ -57,5 +57,5 @@ def demo(
         tell(NO_WORDNET)
     quoted = (list2cmdline if os.name == "nt" else shlex.join)([str(folder)])
     tell("\nTry next:")
-    for step in (*next_steps, "serve    # the workbench; it needs the 'web' extra"):
+    for step in ("serve    # in your browser; it needs the 'web' extra", *next_steps):
         tell(f"  phraseo -L {quoted} {step}")

@@ -64,7 +64,7 @@ class Relabelling:
 
 @dataclass(frozen=True)
 class Dialect:
-    """docs/corpora.md describes the file that each of these is read from."""
+    """Read from a TOML file with these keys. `extends` there names a dialect to start from."""
 
     name: str
     description: str = ""
@@ -76,6 +76,7 @@ class Dialect:
     promotions: Sequence[Promotion] = ()
     relabellings: Sequence[Relabelling] = ()
     chained_conjuncts: bool = False
+    """Whether to hang all conjuncts from the first, and a conjunction from the next one."""
     signs: Sequence[str] = ()
     """Labels that tell this dialect from another which knows them too."""
     needs: Sequence[str] = ()

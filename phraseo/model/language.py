@@ -25,7 +25,7 @@ def feature_text(values: Mapping[str, str]) -> str:
 
 @dataclass(frozen=True)
 class Language:
-    """docs/forms.md explains the settings. Words are spelled as `text.key` returns them."""
+    """data/languages/README.md explains the settings. Words are spelled as by `text.key`."""
 
     code: str
     name: str = ""

@@ -1,4 +1,9 @@
-"""What the classifier is told of a candidate."""
+"""What the classifier is told of a candidate.
+
+That is how often its lemmas were annotated in this form (after Seen2Seen and VarIDE), how
+productive its words are in this shape, the use itself, what entries, wordnets and counts say of it,
+and whether a near word turns a seen expression into it (after Seen2Unseen).
+"""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,14 @@
-"""Fitting a classifier, with every setting chosen by cross-validation."""
+"""Fitting a classifier, with every setting chosen by cross-validation.
+
+1. Each view gets a ridge regression across expressions. Five folds, which share no expression,
+   choose its penalty. The uses of an expression's rarer sense weigh more.
+2. A logistic regression weighs the held-out scores, cohesion and the corpus's canonical forms. If
+   it helps, a second one adds their means over the expression's other rows.
+3. Within each expression, kernel ridge regression learns what the general model gets wrong. A third
+   logistic regression weighs its leave-one-out corrections.
+
+With fewer than five expressions there is no general model, and unseen ones go to the rule.
+"""
 
 from collections.abc import Sequence
 

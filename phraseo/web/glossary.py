@@ -1,9 +1,25 @@
-"""The explanations of the terms that pages use."""
+"""The explanations of the terms that the workbench and the manual use."""
 
 import re
 import tomllib
 from functools import cache
 from importlib.resources import files
+
+HEADINGS = {
+    "terms": "General terms",
+    "measures": "Measures",
+    "categories": "Categories",
+    "statuses": "Statuses",
+    "kinds": "Kinds of expression and of variant",
+    "strengths": "Strengths of a constraint",
+    "levels": "Levels",
+    "labels": "Labels",
+    "dimensions": "Dimensions",
+    "values": "Values of dimensions",
+    "slots": "Places in a line",
+    "relations": "Relations",
+    "trees": "Relations and word classes in trees",
+}
 
 
 @cache

@@ -19,7 +19,7 @@ from phraseo.model.shapes import Shape, shape_of
 
 @dataclass(frozen=True)
 class ScoreSettings:
-    """What the measures can be told. docs/formulas.md explains each."""
+    """What the measures can be told. docs/reference/formulas.md explains each."""
 
     source: str | None = None
     """Where near words come from: space, neighbours, wordnet, counts, or a space's name."""

@@ -9,7 +9,13 @@ from phraseo.errors import InputError
 from phraseo.lexicon.entries.store import LIVING, EntryStore
 from phraseo.lexicon.resources.view import LanguageView, Resources
 from phraseo.lexicon.storage.cache import Derived, Stored
-from phraseo.lexicon.variants.ranking import LIKELY_ELSEWHERE, LIKELY_FROM, Ranking, built_in
+from phraseo.lexicon.variants.ranking import (
+    FEW_USES,
+    LIKELY_FROM,
+    LIKELY_IF_THIN,
+    Ranking,
+    built_in,
+)
 from phraseo.model.entry import Entry
 from phraseo.model.forms import identity_of
 from phraseo.model.source import EVIDENCE, HARVEST
@@ -68,7 +74,8 @@ class VariantQueue:
             return {}, {"step": step or 0, "rows": [*map(astuple, rows)]}
 
         period = min(1 << max(count.bit_length() - 4, 0), REBUILD_AFTER)
-        inputs = (count - count % period, built_in().intercept, LIKELY_FROM, LIKELY_ELSEWHERE)
+        settings = (built_in().intercept, LIKELY_FROM, LIKELY_IF_THIN, FEW_USES)
+        inputs = (count - count % period, *settings)
         about = view.cache.arrays(_QUEUE, build, inputs=inputs)[1]
         since = select(revisions.c.entry_id).where(revisions.c.step > about["step"])
         changed = set(self._database.column(since))

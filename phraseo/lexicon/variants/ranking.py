@@ -33,9 +33,10 @@ from phraseo.model.variants import (
     difference,
 )
 
-LIKELY_FROM, LIKELY_ELSEWHERE = 0.65, 0.8
-"""The confidence from which a variant is called likely: in English, and in other languages. There,
-with few dictionaries and wordnets, opposites and causatives often reach the first."""
+LIKELY_FROM, LIKELY_IF_THIN, FEW_USES = 0.65, 0.8, 3
+"""The confidence from which a variant is called likely, and what is asked where evidence is thin.
+Outside English, with few dictionaries and wordnets, opposites and causatives often reach the first.
+So do near words, if no dictionary has the wording and the corpus hardly has either expression."""
 _CONFIRMED_BY = {"entry": "the entry lists it", "link": "it is linked as a variant"}
 VARIANT_LINKS = ("variant_of", "has_variant")
 
@@ -55,8 +56,15 @@ class JudgedProposal:
     def kind(self) -> str:
         if self.confirmed_by:
             return CONFIRMED
-        least = LIKELY_FROM if self.target.view.code.partition("-")[0] == "en" else LIKELY_ELSEWHERE
+        thin = self.target.view.code.partition("-")[0] != "en" or self._is_unsupported()
+        least = LIKELY_IF_THIN if thin else LIKELY_FROM
         return LIKELY if (self.confidence or 0) >= least else SUBSTITUTION
+
+    def _is_unsupported(self) -> bool:
+        if (signals := self.signals) is None or self.proposal.entry or signals[COLUMN["mate"]]:
+            return False
+        is_rare = round(np.expm1(signals[COLUMN["own_uses"]])) < FEW_USES
+        return bool(is_rare and (self.wording.frequency or 0) <= 1)
 
     def row(self) -> Variant:
         target, proposal, wording, signals = self.target, self.proposal, self.wording, self.signals

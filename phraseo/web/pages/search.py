@@ -13,7 +13,7 @@ from phraseo.lexicon.front import Lexicon
 from phraseo.lexicon.search.queries import SearchPage
 from phraseo.model.entry import CATEGORIES, STATUSES, Entry
 from phraseo.web.addresses import download
-from phraseo.web.glossary import glossary
+from phraseo.web.glossary import HEADINGS, glossary
 from phraseo.web.paging import PAGE, Paged
 from phraseo.web.request_context import PROMPT, Reader
 
@@ -86,7 +86,7 @@ def home(visit: Reader) -> Response:
 
 @router.get("/glossary")
 def glossary_page(visit: Reader) -> Response:
-    return visit.page("glossary", sections=glossary())
+    return visit.page("glossary", sections=glossary(), headings=HEADINGS)
 
 
 @router.get("/search")

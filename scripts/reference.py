@@ -1,4 +1,4 @@
-"""Write docs/commands.md from the commands' own help: `python scripts/command_reference.py`."""
+"""Write the pages of docs/reference that the product's own help gives: commands and glossary."""
 
 import inspect
 from collections.abc import Iterator
@@ -8,12 +8,14 @@ from typing import Any
 import typer
 
 from phraseo.cli import application
+from phraseo.web.glossary import HEADINGS, glossary
 
-PAGE = Path(__file__).resolve().parents[1] / "docs" / "commands.md"
+FOLDER = Path(__file__).resolve().parents[1] / "docs" / "reference"
 OPENING = """\
 # Commands
 
-`phraseo [-L FOLDER] COMMAND`. This page is made from `--help` by `scripts/command_reference.py`.
+`phraseo COMMAND -L FOLDER` works on the lexicon in that folder. `-L` may also stand before the
+command. This page is made from `--help` by `scripts/reference.py`.
 
 Results go to standard output and messages to standard error, both in UTF-8. The exit code is 0 on
 success, 1 after an error, 2 for a wrong command or option, and 130 after Ctrl-C.
@@ -21,7 +23,18 @@ success, 1 after an error, 2 for a wrong command or option, and 130 after Ctrl-C
 """
 
 
-def reference() -> str:
+def glossary_page() -> str:
+    parts = [
+        "# Glossary",
+        "The workbench shows the same explanations. `scripts/reference.py` makes this page.",
+    ]
+    for section, terms in glossary().items():
+        rows = (f"| {term} | {text} |" for term, text in terms.items())
+        parts += [f"## {HEADINGS[section]}", "\n".join(["| Term | Meaning |", "|---|---|", *rows])]
+    return "\n\n".join(parts) + "\n"
+
+
+def commands_page() -> str:
     root: Any = typer.main.get_command(application())
     parts = [OPENING, _parameters(root), "| Task | Commands |\n|---|---|"]
     for task, names in root.by_task().items():
@@ -78,5 +91,8 @@ def _default(parameter: Any) -> str:
     return f"`${parameter.envvar}`, else {default}" if parameter.envvar else default
 
 
+PAGES = {FOLDER / "commands.md": commands_page, FOLDER / "glossary.md": glossary_page}
+
 if __name__ == "__main__":
-    PAGE.write_text(reference(), encoding="utf-8", newline="\n")
+    for page, make in PAGES.items():
+        page.write_text(make(), encoding="utf-8", newline="\n")
