@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from xxhash import xxh3_64_intdigest
 
 from phraseo.errors import PhraseoError
 from phraseo.files import replacing
@@ -153,3 +154,26 @@ def locate(ordered: Array, wanted: Array) -> Array:
 
 def _padded(size: int) -> int:
     return -(-size // ALIGNMENT) * ALIGNMENT
+
+
+def unit(vectors: Array) -> Array:
+    """Each scaled to length 1. Zeros stay zeros."""
+    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9))
+
+
+def quantised(vectors: Array) -> Array:
+    """Directions, in a byte for each number."""
+    return np.asarray(np.rint(127 * unit(vectors)), np.int8)
+
+
+def hashed(strings: Iterable[str]) -> Array:
+    return np.fromiter((xxh3_64_intdigest(string.encode()) for string in strings), np.uint64)
+
+
+def scrambled(values: Array) -> Array:
+    """The mixer of SplitMix64. Stored labels rely on it, so it must never change."""
+    mixed = values.astype(np.uint64)
+    for multiplier in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB):
+        mixed *= np.uint64(multiplier)
+        mixed ^= mixed >> np.uint64(31)
+    return mixed

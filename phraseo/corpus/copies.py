@@ -8,9 +8,9 @@ from functools import cached_property
 from typing import Generic, TypeVar
 
 import numpy as np
-from xxhash import xxh3_64_intdigest, xxh3_128
+from xxhash import xxh3_128
 
-from phraseo.arrays import Array, distinct
+from phraseo.arrays import Array, distinct, hashed
 from phraseo.corpus.shard import Shard
 
 T = TypeVar("T")
@@ -62,20 +62,20 @@ class StoredFile:
     @cached_property
     def analysis(self) -> bytes:
         """A hash of the words' spellings, lemmas, tags, features and trees."""
-        hashed = xxh3_128()
+        whole = xxh3_128()
         for shard, first, stop in self.runs:
             words = np.arange(shard.starts[first], shard.starts[stop])
             _, examples, kinds = np.unique(shard.types[words], True, True)
             typical = words[examples]
             texts = zip(*(shard.texts(column, typical) for column in _COLUMNS), strict=True)
             columns = (
-                _hashes(map("\t".join, texts))[kinds],
-                _hashes(shard.relations)[shard.relation[words]],
+                hashed(map("\t".join, texts))[kinds],
+                hashed(shard.relations)[shard.relation[words]],
                 shard.tags(words),
                 shard.arrays["head_offset"][words],
             )
-            hashed.update(np.stack([each.astype(np.uint64) for each in columns], 1).tobytes())
-        return hashed.digest()
+            whole.update(np.stack([each.astype(np.uint64) for each in columns], 1).tobytes())
+        return whole.digest()
 
 
 class KnownFiles(Generic[T]):
@@ -141,7 +141,7 @@ def _file_ends(shards: Sequence[Shard]) -> list[int]:
     ends: list[int] = []
     passed, last_name, last_line = 0, 0, 0
     for shard in (each for each in shards if each.size):
-        names = _hashes(each["file"] for each in shard.documents)[shard.arrays["document"]]
+        names = hashed(each["file"] for each in shard.documents)[shard.arrays["document"]]
         lines = shard.arrays["line"]
         if passed and (names[0] != last_name or lines[0] <= last_line):
             ends.append(passed)
@@ -149,7 +149,3 @@ def _file_ends(shards: Sequence[Shard]) -> list[int]:
         ends += (np.flatnonzero(inside) + passed + 1).tolist()
         passed, last_name, last_line = passed + len(lines), names[-1], lines[-1]
     return [*ends, passed]
-
-
-def _hashes(texts: Iterable[str]) -> Array:
-    return np.fromiter((xxh3_64_intdigest(text.encode()) for text in texts), np.uint64)

@@ -13,6 +13,7 @@ from phraseo.corpus.shard import Shard
 from phraseo.measures.association import Contingency
 from phraseo.model.patterns import RELATIONS, Pair
 
+COUNTS_FILE = "counts.arrays"
 UNKNOWN_PATTERN = 255
 PAIRS_PER_USE = 5000
 """A frequency cut rises by one use for every so many counted pairs."""

@@ -44,7 +44,7 @@ class _Guess:
         self.first = starts[:-1].repeat(np.diff(starts))
         self.last = np.zeros(len(tags), bool)
         self.last[starts[1:] - 1] = True
-        attributive = (tags == TAG["VERB"]) & self.marked(Feature.PAST_PARTICIPLE)
+        attributive = (tags == TAG["VERB"]) & self.trees.marked(Feature.PAST_PARTICIPLE)
         attributive &= among(np.roll(tags, 1), bits(TAG["DET"], TAG["ADP"], TAG["ADJ"]))
         tags[attributive & (not language.verb_last)] = TAG["ADJ"]
         self.tags, self.noun = tags, among(tags, NOUNS)
@@ -59,9 +59,6 @@ class _Guess:
         """Whether a noun phrase follows, and `phrase` is its head."""
         self.phrase = np.roll(self.end, -1)
         trees.relations = np.full(len(tags), trees.code("dep"), np.uint16)
-
-    def marked(self, feature: Feature) -> Array:
-        return np.asarray(self.trees.feature_bits & int(feature) != 0)
 
     def attach(self, words: Array, heads: Array, relation: str) -> None:
         self.trees.heads[words] = heads[words]
@@ -90,7 +87,7 @@ class _Guess:
         self.attach(phrase[prepositions & opens & near & (position - verb <= 5)], verb, "obl")
         if self.language.clitics:
             host = _next(~among(tags, bits(TAG["PRON"], TAG["AUX"], TAG["ADV"])) | self.last)
-            clitic = self.marked(Feature.REFLEXIVE) & (tags == TAG["PRON"])
+            clitic = self.trees.marked(Feature.REFLEXIVE) & (tags == TAG["PRON"])
             self.attach(clitic & (tags[host] == TAG["VERB"]), host, "expl")
 
     def clauses(self, prepositions: Array) -> None:
@@ -115,10 +112,10 @@ class _Guess:
         bare = near & ~governed & (self.ends_phrase | ((tags == TAG["PRON"]) & ~self.inside))
         bare &= ~np.roll(prepositions, 1) | self.noun
         self.attach(near & governed, verb, "obl")
-        reflexive = bare & self.marked(Feature.REFLEXIVE)
+        reflexive = bare & self.trees.marked(Feature.REFLEXIVE)
         self.attach(reflexive, verb, "obj")
         arguments = np.bincount(clause, bare & ~reflexive)[clause]
-        finite = np.bincount(clause, self.marked(Feature.FINITE))[clause] > 0
+        finite = np.bincount(clause, self.trees.marked(Feature.FINITE))[clause] > 0
         nouns = bare & self.noun
         is_last = nouns & (_previous(nouns)[stop] == position)
         coordinated = (tags[start - 1] == TAG["CCONJ"]) & (position > verb)
@@ -135,7 +132,7 @@ class _Guess:
         for _ in range(MAX_CHAIN):
             main = np.where(auxiliary[main], following[main], main)
         self.attach(auxiliary, main, "aux")
-        participle = self.marked(Feature.PAST_PARTICIPLE)[main] & (main == following)
+        participle = self.trees.marked(Feature.PAST_PARTICIPLE)[main] & (main == following)
         passive = auxiliary & self.is_copula & participle & (tags[main] == TAG["VERB"])
         self.attach(passive, main, "aux:pass")
         subject = self.ends_phrase & (trees.heads == self.position) & np.roll(auxiliary, -1) & ~last

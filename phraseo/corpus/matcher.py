@@ -140,13 +140,11 @@ def match_all(shards: Sequence[Shard], batch: Batch) -> Iterator[Matches]:
     return filter(None, (each.settled(batch) for each in all_candidates(shards, batch)))
 
 
-def all_candidates(
-    shards: Sequence[Shard], batch: Batch, loose: bool = False
-) -> Iterator[Unsettled]:
+def all_candidates(shards: Sequence[Shard], batch: Batch) -> Iterator[Unsettled]:
     """A large batch runs on several threads."""
     shards = shards if batch.templates else ()
     run = map_shards if len(batch.templates) > THREADED_TEMPLATES else map
-    return filter(None, run(partial(candidates, batch=batch, loose=loose), shards))
+    return filter(None, run(partial(candidates, batch=batch), shards))
 
 
 def pair_matches(shard: Shard, relation: str, wanted: Sequence[tuple[str, str]]) -> Matches:

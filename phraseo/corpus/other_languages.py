@@ -12,7 +12,7 @@ from phraseo.arrays import spread
 from phraseo.corpus.roles import TAG
 from phraseo.corpus.shard import Shard, evenly_spread
 from phraseo.model.forms.dictionary import dictionary, dictionary_name
-from phraseo.model.text import key
+from phraseo.model.text import key, primary
 
 SAMPLED_SHARDS, SAMPLED_SENTENCES = 8, 600
 FILE_WORDS = 300
@@ -39,7 +39,7 @@ def other_language(shards: Sequence[Shard], code: str, share: float) -> tuple[st
     not to be the stated one.
     """
     samples = _samples(shards)
-    found = {name: _language(words, code.partition("-")[0]) for name, words in samples}
+    found = {name: _language(words, primary(code)) for name, words in samples}
     foreign = {name: words.total() for name, words in samples if found[name] is not None}
     if sum(foreign.values()) <= share * sum(words.total() for _, words in samples):
         return None

@@ -6,7 +6,7 @@ import re
 import numpy as np
 import polars as pl
 
-from phraseo.arrays import Array, Strings
+from phraseo.arrays import Array, Strings, scrambled
 from phraseo.corpus.conllu import Parsed
 from phraseo.corpus.word_types import narrowed
 
@@ -86,9 +86,5 @@ def _digests(words: Array, starts: Array) -> Array:
     place = np.arange(len(words), dtype=np.uint32) - starts[:-1].astype(np.uint32).repeat(
         np.diff(starts)
     )
-    mixed = place.astype(np.uint64) << np.uint64(32)
-    mixed |= words
-    for multiplier in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB):
-        mixed *= np.uint64(multiplier)
-        mixed ^= mixed >> np.uint64(31)
+    mixed = scrambled(place.astype(np.uint64) << np.uint64(32) | words)
     return np.add.reduceat(mixed, starts[:-1]) if len(words) else mixed

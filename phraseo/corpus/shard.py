@@ -193,6 +193,17 @@ def repeats_in(shards: Sequence[Shard]) -> Array:
     return repeats.astype(np.min_scalar_type(int(repeats.max(initial=0))))
 
 
+def size_of(shards: Sequence[Shard]) -> dict[str, int]:
+    return {
+        "words": sum(shard.size for shard in shards),
+        "sentences": sum(len(shard.starts) - 1 for shard in shards),
+    }
+
+
+def save_repeats(folder: Path, repeats: Array) -> None:
+    save_arrays(folder / "repeats.arrays", {"repeats": repeats}, {})
+
+
 def open_corpus(folder: Path, name: str, files: Sequence[str]) -> list[Shard]:
     shards = [Shard.open(folder / file) for file in files]
     repeats = load_arrays(folder / "repeats.arrays")[0]["repeats"]

@@ -35,10 +35,6 @@ def _being(trees: Trees, *roles: Role) -> Array:
     return np.array([role_of(name) in roles for name in trees.names], bool)[trees.relations]
 
 
-def _marked(trees: Trees, feature: Feature) -> Array:
-    return np.asarray(trees.feature_bits & int(feature) != 0)
-
-
 def _governing(trees: Trees, chosen: Array) -> Array:
     return np.bincount(trees.heads[chosen], minlength=len(chosen)) > 0
 
@@ -48,8 +44,8 @@ def _attach_clitics(trees: Trees, starts: Array, language: Language, has_lemma: 
     places = np.arange(len(trees.tags))
     forms = {word for group in language.clitics for word in group.split()}
     lemmas = {each.lemma for form in forms for each in language.function_words.get(form, ())}
-    reflexive = _marked(trees, Feature.REFLEXIVE)
-    only_object = reflexive & ~_marked(trees, Feature.PLURAL)  # *nous* can be a subject
+    reflexive = trees.marked(Feature.REFLEXIVE)
+    only_object = reflexive & ~trees.marked(Feature.PLURAL)  # *nous* can be a subject
     sure = only_object & (not language.clitic_hosts)  # elsewhere it may end the verb before it
     listed, pronoun = has_lemma(places, [*lemmas]) | sure, (trees.tags == TAG["PRON"]) | sure
     second = listed & ~reflexive & np.roll(pronoun & reflexive, 1)
@@ -69,7 +65,7 @@ def _attach_clitics(trees: Trees, starts: Array, language: Language, has_lemma: 
     def attach(words: Array, heads: Array, relation: str | None = None) -> None:
         trees.heads[words[movable[words]]] = heads[movable[words]]
         words = words[trees.heads[words] == heads]
-        is_personal = _marked(trees, Feature.PERSONAL)[words]
+        is_personal = trees.marked(Feature.PERSONAL)[words]
         usual = np.where(is_personal, trees.code("iobj"), trees.code("expl"))
         trees.relations[words] = trees.code(relation) if relation else usual
 
@@ -79,9 +75,9 @@ def _attach_clitics(trees: Trees, starts: Array, language: Language, has_lemma: 
         attach(mended - distance, verbs[mended])
     if language.impersonal_subjects:  # with no subject to agree with: *m'en aller*, *va-t'en*
         hosts = np.flatnonzero(
-            is_verb & _marked(trees, Feature.INTRANSITIVE) & ~_being(trees, *_HELPING)
+            is_verb & trees.marked(Feature.INTRANSITIVE) & ~_being(trees, *_HELPING)
         )
-        before = hosts[second[hosts - 1] & ~_marked(trees, Feature.FINITE)[hosts]]
+        before = hosts[second[hosts - 1] & ~trees.marked(Feature.FINITE)[hosts]]
         attach(before - 2, before, "expl:pv")
         hosts = hosts[hosts + 3 < starts[starts.searchsorted(hosts, "right")]]
         after = hosts + 2 + has_lemma(hosts + 1, ["-"])
@@ -98,19 +94,17 @@ def _restore_actives(trees: Trees, lemma: Array, language: Language, has_lemma: 
     with_have, helped = _governing(trees, is_have), _governing(trees, helping & ~is_have)
     person, helpers = value_of(trees.feature_bits, "person"), np.zeros(len(lemma), np.uint8)
     np.maximum.at(helpers, trees.heads[helping], person[helping])
-    is_own = ~_marked(trees, Feature.PERSONAL) | (
-        person == helpers[trees.heads]
-    )  # not *mi fu dato*
+    is_own = ~trees.marked(Feature.PERSONAL) | (person == helpers[trees.heads])  # not *mi fu dato*
     is_own &= _being(trees, *_OBJECTS)
-    reflexive = _governing(trees, _marked(trees, Feature.REFLEXIVE) & is_own)
+    reflexive = _governing(trees, trees.marked(Feature.REFLEXIVE) & is_own)
     mood = value_of(trees.feature_bits, "mood")
-    participle = ~_marked(trees, Feature.FINITE) & (mood != code("mood", "infinitive"))
+    participle = ~trees.marked(Feature.FINITE) & (mood != code("mood", "infinitive"))
     sure = with_have | _governing(trees, _being(trees, Role.AGENT))
-    sure |= _governing(trees, helping & (~is_copula | _marked(trees, Feature.PAST_PARTICIPLE)))
+    sure |= _governing(trees, helping & (~is_copula | trees.marked(Feature.PAST_PARTICIPLE)))
     compound = participle & (with_have | helped) & ~reflexive
     uses, shown = (np.bincount(lemma, each)[lemma] for each in (compound, compound & sure))
     intransitive = (uses >= FEWEST_PARTICIPLES) & (shown < TRANSITIVE_SHARE * uses)
-    intransitive |= _marked(trees, Feature.INTRANSITIVE)
+    intransitive |= trees.marked(Feature.INTRANSITIVE)
     sharing = (trees.relations == trees.code("conj")) & helped[trees.heads] & ~with_have
     active = ~(participle & (helped | sharing)) | reflexive | (intransitive & ~sure)
     trees.relations[_being(trees, Role.PASSIVE_AUXILIARY) & active[trees.heads]] = trees.code("aux")

@@ -31,6 +31,9 @@ class Trees:
         self.names: list[str] = []
         self.relations = labels
 
+    def marked(self, feature: Feature) -> Array:
+        return np.asarray(self.feature_bits & int(feature) != 0)
+
     def code(self, relation: str) -> int:
         if relation not in self.names:
             self.names.append(relation)

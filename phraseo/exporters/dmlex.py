@@ -175,7 +175,7 @@ def _relations(entry: Entry, dictionary: Dictionary) -> Iterable[Json]:
                 (link.sense or entry.id, link.target_sense or link.target), roles, strict=True
             )
             yield _filled(
-                type=f"{link.kind}:{link.variant_kind}" if link.variant_kind else link.kind,
+                type=link.full_kind,
                 description=link.note,
                 members=[_filled(ref=end, role=role) for end, role in ends],
             )

@@ -12,9 +12,9 @@ from phraseo.arrays import load_arrays, save_arrays
 from phraseo.corpus.building import build_shard
 from phraseo.corpus.chunks import Chunk, Piece, chunks
 from phraseo.corpus.conllu import parse
-from phraseo.corpus.counts import PairCounts, count_pairs
+from phraseo.corpus.counts import COUNTS_FILE, PairCounts, count_pairs
 from phraseo.corpus.repair import repaired
-from phraseo.corpus.shard import Shard, repeats_in
+from phraseo.corpus.shard import Shard, repeats_in, save_repeats, size_of
 from phraseo.corpus.workers import map_shards
 from phraseo.errors import InputError
 from phraseo.model.language import language
@@ -62,15 +62,12 @@ def store_corpus(
             yield PairCounts(*load_arrays(path.with_suffix(".counts")))
 
     counts = PairCounts.merged(counted())
-    save_arrays(folder / "counts.arrays", counts.arrays, counts.about)
+    save_arrays(folder / COUNTS_FILE, counts.arrays, counts.about)
     shards = [Shard.open(path) for path in paths]
-    read = {
-        "words": sum(shard.size for shard in shards),
-        "sentences": sum(len(shard.starts) - 1 for shard in shards),
-    }
+    read = size_of(shards)
     if not read["words"]:
         raise InputError("The files hold no sentence that can be read.")
-    save_arrays(folder / "repeats.arrays", {"repeats": repeats_in(shards)}, {})
+    save_repeats(folder, repeats_in(shards))
     main = RELATIONS[: RELATIONS.index(ADJECTIVE_NOUN) + 1]
     read |= {f"{relation} pairs": counts[relation].total for relation in main}
     del counts

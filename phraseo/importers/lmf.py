@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from phraseo.errors import InputError
 from phraseo.importers.bundles import Member
 from phraseo.importers.markup import read_elements
-from phraseo.model.wordnet import GAPS, ILI, UPOS, WordnetData, short_code, spelled
+from phraseo.model.wordnet import GAPS, ILI, LABELLING, UPOS, WordnetData, short_code, spelled
 
 _OLDER_NAMES = {
     "entail": "entails",
@@ -22,7 +22,6 @@ _OLDER_NAMES = {
     for side in ("holo", "mero")
 }
 _LANGUAGE = re.compile(rb"""<Lexicon\w*\s[^<>]*?\blanguage=["']([A-Za-z]{2,3})["'_-]""")
-_OF_ONE_WORD = ("domain_", "has_domain_", "exemplifies", "is_exemplified_by")
 
 
 @dataclass(slots=True)
@@ -116,7 +115,7 @@ class _LmfReader:
                 self.owner = said["id"]
             case "SynsetRelation" | "SenseRelation":
                 kind = _OLDER_NAMES.get(said["relType"], said["relType"])
-                if name == "SynsetRelation" or not kind.startswith(_OF_ONE_WORD):
+                if name == "SynsetRelation" or not kind.startswith(LABELLING):
                     self.relations.append((self.owner, kind, said["target"]))
 
     def closed(self, name: str, text: str) -> None:

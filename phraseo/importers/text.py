@@ -19,7 +19,7 @@ from phraseo.files import COMPRESSED, read_lines, replacing, stem
 from phraseo.importers.kinds import refuse_other_kind
 from phraseo.interface import command, installing, option
 from phraseo.model.language import language as rules_of
-from phraseo.model.text import counted
+from phraseo.model.text import counted, primary
 
 PARAGRAPH_CHARACTERS = 10_000
 """The parser's memory grows with its input, so a longer paragraph is cut at a sentence's end."""
@@ -56,7 +56,7 @@ class TextBatch:
 
 def installed_model(language: str) -> str | None:
     """The largest spaCy model for the language, if there is any."""
-    code = language.partition("-")[0]
+    code = primary(language)
     names = (
         f"{code}_core_{kind}_{size}" for size in ("lg", "md", "sm") for kind in ("web", "news")
     )
@@ -67,7 +67,7 @@ def model_for(language: str, model: str | None = None) -> str:
     require_extra("text", "spacy")
     if chosen := model or installed_model(language):
         return chosen
-    code = language.partition("-")[0]
+    code = primary(language)
     usual = f"{code}_core_{'web' if code in ('en', 'zh') else 'news'}_sm"
     raise PhraseoError(
         f"No spaCy model is installed for '{code}', such as {usual}. "

@@ -21,7 +21,7 @@ from phraseo.model.entry import Example, Link, Sense
 from phraseo.model.forms import identity_of
 from phraseo.model.language import language as language_rules
 from phraseo.model.source import ImportReport
-from phraseo.model.text import key
+from phraseo.model.text import key, primary
 from phraseo.model.validation import plain, typed_form
 from phraseo.progress import track
 
@@ -55,7 +55,7 @@ def dump_words(
     file: Path, language: str, encoding: str | None, report: ImportReport
 ) -> Iterator[tuple[int, Any]]:
     """The lines worth parsing. Most of a dump is ruled out by searching its text."""
-    code, separable = language.partition("-")[0], language_rules(language).separable_verbs
+    code, separable = primary(language), language_rules(language).separable_verbs
     for number, raw in enumerate(track(read_lines(file, encoding), f"Lines of {file.name}"), 1):
         if not (line := raw.strip()):
             continue
@@ -110,7 +110,7 @@ def _reason_to_skip(word: Json, language: str) -> str:
     form = word.get("word", "").strip()
     if word.get("pos", "").endswith("redirect"):
         return "redirects"
-    if word.get("lang_code") != language.partition("-")[0]:
+    if word.get("lang_code") != primary(language):
         return _OTHER
     if " " not in form and not (language_rules(language).separable_verbs and _separates(word)):
         return _OTHER

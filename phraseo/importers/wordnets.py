@@ -24,7 +24,7 @@ from phraseo.importers.omw import read_tab
 from phraseo.interface import option
 from phraseo.model.entry import Example, Sense
 from phraseo.model.forms import identity_of
-from phraseo.model.text import key, some
+from phraseo.model.text import key, primary, some
 from phraseo.model.wordnet import WordnetData, short_code
 
 _LABELS = ("exemplifies", "domain_region", "domain_topic")
@@ -144,7 +144,7 @@ def _within(place: Path, member: Member) -> str:
 
 
 def find_multiwordnet(path: PathLike | None, language: str, encoding: str | None) -> FoundWordnet:
-    code = one_of(language.split("-")[0], multiwordnet.LANGUAGES, "MultiWordNet language")
+    code = one_of(primary(language), multiwordnet.LANGUAGES, "MultiWordNet language")
     place = existing(path) if path else multiwordnet.installed_copy()
     wanted = multiwordnet.dump_names(code).__contains__
     files = read_bundle(place, wanted) if is_bundle(place) else {}

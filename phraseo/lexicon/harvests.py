@@ -7,8 +7,8 @@ from uuid import uuid4
 
 import numpy as np
 
-from phraseo.arrays import Array, locate, save_arrays
-from phraseo.corpus.shard import Shard, evenly_spread, repeats_in
+from phraseo.arrays import Array, locate, save_arrays, scrambled
+from phraseo.corpus.shard import Shard, evenly_spread, repeats_in, save_repeats
 from phraseo.errors import InputError, NotFoundError
 from phraseo.interface import command, option
 from phraseo.lexicon.entries.lookup import Lookup, listed
@@ -139,7 +139,8 @@ class _HarvestRun:
                 announce(f"'{entry.form}' has no fixed word to look for.")
                 continue
             found = text.index.unparsed_with(words)
-            yield entry, np.sort(found[np.argsort(_lots(found))[: most or None]]), len(found)
+            drawn = np.argsort(scrambled(found))[: most or None]  # the same in every harvest
+            yield entry, np.sort(found[drawn]), len(found)
 
     def _store(self, new: Array, choices: Sequence[Choice], step: str) -> None:
         from phraseo.importers.indexed_text import parsed_sentences, parser_of
@@ -167,7 +168,7 @@ class _HarvestRun:
         def fill(staging: Staging) -> None:
             for shard in shards:
                 shard.save(staging.folder / SHARD)
-            save_arrays(staging.folder / "repeats.arrays", {"repeats": repeats}, {})
+            save_repeats(staging.folder, repeats)
             chosen = {str(number): each[1] for number, each in enumerate(choices)}
             save_arrays(staging.folder / HARVEST_FILE, chosen, {})
             staging.details = {"text": source.id, "records": records}
@@ -177,12 +178,3 @@ class _HarvestRun:
 
         name = f"harvest of {source.name}"
         self.sources.add(NewSource(HARVEST, name, source.language, uuid4().hex), fill)
-
-
-def _lots(sentences: Array) -> Array:
-    """A random number for each sentence, the same in every harvest (the mixer of SplitMix64)."""
-    mixed = sentences.astype(np.uint64)
-    for multiplier in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB):
-        mixed *= np.uint64(multiplier)
-        mixed ^= mixed >> np.uint64(31)
-    return mixed

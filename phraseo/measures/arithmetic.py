@@ -34,3 +34,8 @@ def shares(counts: ArrayLike) -> Floats:
 def optional(value: float | np.floating[Any] | Floats) -> float | None:
     """One value as users get it: None where it cannot be computed."""
     return float(value) if np.isfinite(value) else None
+
+
+def logistic(odds: Floats) -> Floats:
+    """The probability that has these log odds."""
+    return np.asarray((1 + np.tanh(odds / 2)) / 2)

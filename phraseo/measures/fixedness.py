@@ -62,11 +62,9 @@ def percentile(values: ArrayLike, scale: Floats) -> Floats:
     return np.where(np.isnan(scores), np.nan, ratio(below, 2 * len(scale)))
 
 
-def overall_fixedness(
-    syntactic: Floats, lexical: Floats, syntactic_weight: float = SYNTACTIC_WEIGHT
-) -> Floats:
+def overall_fixedness(syntactic: Floats, lexical: Floats) -> Floats:
     """The weighted mean of the two percentiles."""
-    return syntactic_weight * syntactic + (1 - syntactic_weight) * lexical
+    return SYNTACTIC_WEIGHT * syntactic + (1 - SYNTACTIC_WEIGHT) * lexical
 
 
 def pmi_interval(table: Contingency) -> tuple[Floats, Floats]:

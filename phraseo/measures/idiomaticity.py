@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from phraseo.measures.arithmetic import Floats, log2, ratio
+from phraseo.measures.arithmetic import Floats, log2, logistic, ratio
 
 ADDED_USES = 1.0
 """A rate is shrunk by adding this many uses, which behave as the relation's pairs do."""
@@ -40,7 +40,7 @@ def idiomaticity(scores: Floats, weights: Floats, witnesses: Floats | float = np
     uses come from. So a few uses, or one genre's boilerplate, cannot reach the top.
     """
     odds = (scores * weights[:-1]).sum(axis=-1) + weights[-1]
-    return np.asarray(1 / (1 + np.exp(-np.where(odds > 0, odds / (1 + DOUBT / witnesses), odds))))
+    return logistic(np.where(odds > 0, odds / (1 + DOUBT / witnesses), odds))
 
 
 def fitted_weights(

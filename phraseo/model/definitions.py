@@ -8,7 +8,7 @@ from phraseo.model.entry import Sense
 from phraseo.model.forms.dictionary import dictionary
 from phraseo.model.forms.vocabulary import Vocabulary
 from phraseo.model.language import language
-from phraseo.model.text import key
+from phraseo.model.text import key, primary
 
 LONGEST_PHRASE = 4
 STEM = 5
@@ -28,7 +28,7 @@ def language_of(sense: Sense, entry_language: str) -> str:
     >>> [language_of(Sense(text), "it") for text in ("To die.", "Morire.", "unemployed", "Idea")]
     ['en', 'it', 'en', 'it']
     """
-    if sense.definition_language or not sense.definition or entry_language.split("-")[0] == "en":
+    if sense.definition_language or not sense.definition or primary(entry_language) == "en":
         return sense.definition_language or entry_language
     words = _WORD.findall(sense.definition)
     english, own = (sum(_is_word(w, code) for w in words) for code in ("en", entry_language))

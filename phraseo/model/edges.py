@@ -8,9 +8,9 @@ import numpy as np
 from phraseo.model.entry import Component, Entry
 from phraseo.model.graph import Edge, Node
 from phraseo.model.synset_index import SynsetIndex
+from phraseo.model.wordnet import LABELLING
 
 CONTENT = ("NOUN", "PROPN", "VERB", "ADJ", "ADV", "X")
-_LABELLING = ("domain_", "has_domain_", "exemplifies", "is_exemplified_by")
 
 Subject = Entry | str
 """An entry, which may be unsaved, or the id of a word's or a synset's node."""
@@ -68,7 +68,7 @@ def synset_edges(node: str, index: SynsetIndex, holders: Holders) -> Iterator[Ed
 
 def route_edges(starts: list[str], goals: list[str], index: SynsetIndex) -> Iterator[Edge]:
     """A shortest way between two sets of synsets. A shared label, such as slang, is no way."""
-    kinds = [kind for kind in index.kinds if not kind.startswith(_LABELLING)]
+    kinds = [kind for kind in index.kinds if not kind.startswith(LABELLING)]
     way = index.route(index.find_synsets(starts), index.find_synsets(goals), kinds)
     for here, there in pairwise(way):
         _, codes, targets = index.links(np.array([here]))

@@ -160,6 +160,10 @@ class Link:
     target_sense: str = ""
     """The id of the sense that it arrives at. While either is gone, its whole entry is meant."""
 
+    @property
+    def full_kind(self) -> str:
+        return f"{self.kind}:{self.variant_kind}" if self.variant_kind else self.kind
+
 
 @dataclass(frozen=True)
 class Entry:

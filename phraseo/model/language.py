@@ -9,7 +9,7 @@ from importlib.resources import files
 from typing import Any
 
 from phraseo.model.reading import Reading
-from phraseo.model.text import key
+from phraseo.model.text import key, primary
 
 Words = frozenset[str]
 Table = Mapping[str, Words]
@@ -214,10 +214,10 @@ def named_in(heading: str) -> str | None:
 @cache
 def language(code: str) -> Language:
     """The language with this BCP 47 tag. `en-gb` uses the file of `en`."""
-    data, primary = files("phraseo") / "data", code.partition("-")[0]
-    if (file := data / "languages" / f"{primary}.toml").is_file():
+    data, main = files("phraseo") / "data", primary(code)
+    if (file := data / "languages" / f"{main}.toml").is_file():
         settings = tomllib.loads(file.read_text("utf-8"))
     else:
         table = tomllib.loads((data / "other_languages.toml").read_text("utf-8"))
-        settings = next((own for codes, own in table.items() if primary in codes.split()), {})
+        settings = next((own for codes, own in table.items() if main in codes.split()), {})
     return Language(code, **{name: _setting(name, value) for name, value in settings.items()})

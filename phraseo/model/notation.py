@@ -97,7 +97,7 @@ def link_target(text: str, language: str) -> tuple[str, str]:
 
 
 def link_text(link: Link, target: str) -> str:
-    kind = f"{link.kind}:{link.variant_kind}" if link.variant_kind else link.kind
+    kind = link.full_kind
     target += f" @{link.target_sense}" if link.target_sense else ""
     return f"{kind}={target} # {link.note}" if link.note else f"{kind}={target}"
 

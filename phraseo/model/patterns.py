@@ -18,6 +18,13 @@ RELATIONS = (
     VERB_ADJECTIVE,
     VERB_REFLEXIVE,
 )
+MAIN_TAGS = {
+    VERB_OBJECT: ("VERB", "NOUN"),
+    VERB_PREPOSITION_NOUN: ("VERB", "NOUN"),
+    ADJECTIVE_NOUN: ("NOUN", "ADJ"),
+    VERB_ADJECTIVE: ("VERB", "ADJ"),
+}
+"""The word classes of head and dependent, where both are content words."""
 NOMINAL = (VERB_OBJECT, VERB_PREPOSITION_NOUN)
 """The relations between a verb and a noun."""
 Pair = tuple[str, str]

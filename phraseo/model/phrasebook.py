@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
+from phraseo.model.text import primary
+
 
 @dataclass(frozen=True)
 class Phrasebook:
@@ -21,7 +23,7 @@ class Phrasebook:
 @cache
 def phrasebook(code: str) -> Phrasebook:
     """That of a language, or else the English one."""
-    code = code.partition("-")[0]
+    code = primary(code)
     file = files("phraseo") / "data" / "phrasebooks" / f"{code}.toml"
     return (
         Phrasebook(code, **tomllib.loads(file.read_text("utf-8")))

@@ -29,7 +29,7 @@ def same_senses(senses: Sequence[Sense], code: str, synonyms: Synonyms) -> list[
         s.id: {_stems(word, code) for word in synonyms(s)} if s.synsets else () for s in senses
     }
 
-    def likeness(one: Sense, other: Sense) -> float:
+    def similarity(one: Sense, other: Sense) -> float:
         first, second = clauses[one.id], clauses[other.id]
         if not set(one.synsets).isdisjoint(other.synsets):
             return 1
@@ -42,7 +42,7 @@ def same_senses(senses: Sequence[Sense], code: str, synonyms: Synonyms) -> list[
         for one, other in combinations(senses, 2)
         if one.source != other.source
         and _agree(one, other, code)
-        and (fit := likeness(one, other)) >= ALIKE
+        and (fit := similarity(one, other)) >= ALIKE
     }
 
     def has_rival(pair: tuple[Sense, Sense]) -> bool:

@@ -56,7 +56,7 @@ def recognised(
     def by_key(at: int, old: Sense) -> float:
         return fresh[at] == old.id or not set(senses[at].synsets).isdisjoint(old.synsets)
 
-    def likeness(at: int, old: Sense) -> float:
+    def similarity(at: int, old: Sense) -> float:
         from rapidfuzz.fuzz import ratio
 
         return ratio(wording(senses[at]), wording(old)) if old.definition else 0
@@ -64,14 +64,14 @@ def recognised(
     if before or elsewhere:
         match(before, same)
         match(before, by_key)
-        match(before, likeness, CORRECTED)
+        match(before, similarity, CORRECTED)
         match(
             elsewhere,
             lambda at, old: (
                 same(at, old) * (old.frame in ("", senses[at].frame) or not senses[at].frame)
             ),
         )
-        match(overruled, lambda at, old: max(likeness(at, old), 100 * by_key(at, old)), REPEATED)
+        match(overruled, lambda at, old: max(similarity(at, old), 100 * by_key(at, old)), REPEATED)
         left = [at for at in range(len(senses)) if at not in ids]
         unmatched = [at for at, old in enumerate(before) if old.id not in ids.values()]
         if len(left) == 1 and left == unmatched and not senses[left[0]].id:

@@ -254,3 +254,17 @@ _DEPENDENTS = {
     patterns.VERB_PARTICLE: ("ADP", "compound:prt"),
     patterns.VERB_ADJECTIVE: ("ADJ", "xcomp"),
 }
+
+
+def unsubstitutable(entry: Entry) -> set[int | None]:
+    """The components that a constraint keeps from being replaced. None stands for all."""
+    return {
+        each.component
+        for each in entry.constraints
+        if each.dimension == "substitution"
+        and (each.value, each.strength) in (("yes", "forbidden"), ("no", "required"))
+    }
+
+
+def has_verb_root(entry: Entry) -> bool:
+    return entry.root is not None and entry.components[entry.root].upos == "VERB"

@@ -9,7 +9,7 @@ import numpy as np
 
 from phraseo.arrays import Array, Strings, spread
 from phraseo.model.entry import Entry
-from phraseo.model.text import key
+from phraseo.model.text import key, primary
 from phraseo.model.wordnet import INVERSES, UPOS
 
 VERSION = 1
@@ -179,7 +179,7 @@ class SynsetIndex:
 
     def _words_of(self, language: str) -> list[int]:
         """A regional lexicon (`en-gb`) uses the wordnets of its language."""
-        return self.languages.get(language) or self.languages.get(language.split("-")[0], [0, 0])
+        return self.languages.get(language) or self.languages.get(primary(language), [0, 0])
 
     def _ranges(self, name: str, numbers: Array) -> tuple[Array, Array]:
         starts = self._arrays[name]

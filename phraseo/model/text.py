@@ -74,3 +74,12 @@ def some(names: Iterable[str], most: int = 8) -> str:
     listed = list(names)
     more = f", and {len(listed) - most:,} more" if len(listed) > most else ""
     return ", ".join(listed[:most]) + more
+
+
+def primary(code: str) -> str:
+    """A language's code without its region or script.
+
+    >>> primary("en-GB")
+    'en'
+    """
+    return code.partition("-")[0]

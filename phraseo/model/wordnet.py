@@ -57,6 +57,8 @@ POINTERS = {
 }
 """Princeton's symbols, which MultiWordNet shares."""
 
+LABELLING = ("domain_", "has_domain_", "exemplifies", "is_exemplified_by")
+"""How the names of the relations begin that give a usage, region or topic label."""
 LANDMARKS = {
     "pwn16": "05353328-n 10989410-n 00949872-v 01894022-v 01523796-a 02887067-a 00510296-r",
     "pwn30": "07581132-n 15300051-n 01389329-v 02772310-v 01656416-a 03155306-a 00516492-r",

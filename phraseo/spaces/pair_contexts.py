@@ -7,7 +7,7 @@ from zlib import crc32
 import numpy as np
 from scipy.sparse import csr_array
 
-from phraseo.arrays import Array, Strings, locate, spread
+from phraseo.arrays import Array, Strings, locate, quantised, spread
 from phraseo.corpus.counts import Counts
 from phraseo.corpus.family import Children
 from phraseo.corpus.joining import sentence_bounds
@@ -139,6 +139,4 @@ def _projected(counts: csr_array, directions: Array) -> Array:
     expected = counts.sum(axis=1)[cells.row] * counts.sum(axis=0)[cells.col] / (counts.sum() or 1)
     weights = np.log(cells.data / expected).clip(0, 2) * np.sqrt(cells.data - 0.75)
     weighted = csr_array((weights.astype(np.float32), (cells.row, cells.col)), counts.shape)
-    vectors = weighted @ directions
-    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
-    return np.asarray(np.rint(127 * vectors / np.maximum(lengths, 1e-9)), np.int8)
+    return quantised(weighted @ directions)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array, triu
 
-from phraseo.arrays import Array, Strings, locate
+from phraseo.arrays import Array, Strings, locate, quantised
 from phraseo.corpus.family import Children
 from phraseo.corpus.roles import Role, among, bits
 from phraseo.corpus.shard import Shard
@@ -68,6 +68,4 @@ def _vectors(contexts: csr_array) -> Array:
     if min(len(kept), contexts.shape[0]) <= DIMENSIONS:
         return np.zeros((contexts.shape[0], 1), np.int8)
     weights = ppmi(contexts[:, kept], context_shares(contexts[:, kept]))
-    vectors = product(weights, svd_basis(weights, DIMENSIONS))
-    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
-    return np.asarray(np.rint(127 * vectors / np.maximum(lengths, 1e-9)), np.int8)
+    return quantised(product(weights, svd_basis(weights, DIMENSIONS)))

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from phraseo.arrays import Array, spread
+from phraseo.measures.arithmetic import logistic
 from phraseo.tagging.features import Features
 from phraseo.tagging.forest import Forest
 from phraseo.tagging.knowledge import Table
@@ -32,10 +33,6 @@ class CandidateClassifier:
         found = np.zeros(len(words))
         found[live] = self.forest(table)
         return found
-
-
-def logistic(scores: Array) -> Array:
-    return np.asarray((1 + np.tanh(scores / 2)) / 2)
 
 
 def is_seen(counts: Array) -> Array:

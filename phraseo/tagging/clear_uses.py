@@ -7,8 +7,8 @@ import numpy as np
 from phraseo.arrays import Array
 from phraseo.corpus.family import Children
 from phraseo.corpus.roles import NOUNS, TAG, Role, among, bits
+from phraseo.measures.arithmetic import logistic
 from phraseo.model.language import language
-from phraseo.tagging.classifier import logistic
 from phraseo.tagging.knowledge import MOVEMENT, Knowledge
 from phraseo.tagging.listing import UNDOUBTED, ListedEntries, ListedUses
 from phraseo.tagging.words import HashedWords, places

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from phraseo.arrays import Array
+from phraseo.arrays import Array, hashed
 from phraseo.corpus.family import Children
 from phraseo.corpus.links import link_between
 from phraseo.corpus.roles import NOUNS, TAG, VERBS, Role, among, bits
@@ -17,7 +17,7 @@ from phraseo.tagging.candidates import Candidates
 from phraseo.tagging.knowledge import MOVEMENT, Knowledge, Table
 from phraseo.tagging.links import Links
 from phraseo.tagging.listing import ListedEntries
-from phraseo.tagging.words import HashedWords, hashed, mixed, summed
+from phraseo.tagging.words import HashedWords, mixed, summed
 
 LEAST_PROMISE = 0.02
 _GAP_STEPS = np.array([1, 2, 3, 4, 6, 10])

@@ -9,7 +9,8 @@ from scipy.sparse import csr_array
 from threadpoolctl import threadpool_limits
 
 from phraseo.arrays import Array
-from phraseo.tagging.classifier import CandidateClassifier, contest, is_seen, logistic, measured
+from phraseo.measures.arithmetic import logistic
+from phraseo.tagging.classifier import CandidateClassifier, contest, is_seen, measured
 from phraseo.tagging.features import Features
 from phraseo.tagging.forest import Forest
 from phraseo.tagging.knowledge import Table

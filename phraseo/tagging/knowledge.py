@@ -7,13 +7,13 @@ from functools import cached_property
 
 import numpy as np
 
-from phraseo.arrays import Array
+from phraseo.arrays import Array, hashed
 from phraseo.corpus.counts import PairCounts
 from phraseo.corpus.roles import Role
 from phraseo.measures.association import Contingency, log_dice, smoothed_pmi
 from phraseo.model import patterns
 from phraseo.tagging.seen import Seen
-from phraseo.tagging.words import HashedWords, hashed, lemma_set
+from phraseo.tagging.words import HashedWords, lemma_set
 
 WORDNET_CLASSES = (
     ("NOUN", ("human action", "happening")),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from phraseo.arrays import Array
+from phraseo.arrays import Array, hashed
 from phraseo.corpus.batch import Batch
 from phraseo.corpus.facets import Facets
 from phraseo.corpus.family import Children
@@ -16,9 +16,9 @@ from phraseo.corpus.pairs import reflexives
 from phraseo.corpus.roles import TAG, VERBS, Role, Via, among
 from phraseo.corpus.templates import Need
 from phraseo.model.entry import Entry
-from phraseo.model.shapes import CONTENT_TAGS, may_be_literal
+from phraseo.model.shapes import CONTENT_TAGS, has_verb_root, may_be_literal
 from phraseo.tagging.editions import parseme_category
-from phraseo.tagging.words import HashedWords, hashed, stacked
+from phraseo.tagging.words import HashedWords, stacked
 from phraseo.usage.entry_cues import EntryCues
 from phraseo.usage.literal_lines import literal_model
 
@@ -76,7 +76,7 @@ class ListedEntries:
         self.categories = np.array([*map(parseme_category, entries)], str)
         self._bare = np.array([each.bare for each in entries], bool)
         self._collocations = np.array([each.category == "collocation" for each in entries], bool)
-        self._verbal = np.array([*map(_is_verbal, entries)], bool)
+        self._verbal = np.array([*map(has_verb_root, entries)], bool)
         approved = np.array([each.status == "approved" for each in entries], bool)
         heads = self.batch.names[np.arange(len(entries)), self.batch.head]
         self.unchecked = unchecked = self.imported & ~approved
@@ -164,10 +164,6 @@ class ListedEntries:
                 facets = Facets(self.entries[index], self.batch.templates[index])
                 missed[rows] = facets.near_misses(matches[rows])
         return missed
-
-
-def _is_verbal(entry: Entry) -> bool:
-    return entry.root is not None and entry.components[entry.root].upos == "VERB"
 
 
 def _dependents(matches: Matches, asked: Array, being: Callable[[Children], Array]) -> Array:

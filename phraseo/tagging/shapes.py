@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from phraseo.arrays import Array, locate, spread
+from phraseo.arrays import Array, hashed, locate, spread
 from phraseo.corpus.roles import TAG, Role
-from phraseo.tagging.words import HashedWords, hashed, mixed
+from phraseo.tagging.words import HashedWords, mixed
 
 TreeShape = tuple[tuple[int, int], ...]
 """For each node, its parent and the hash of its edge; the first has -1 and the hash of its tag."""

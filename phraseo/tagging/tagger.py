@@ -12,11 +12,11 @@ from phraseo.corpus.chunks import Chunk
 from phraseo.corpus.conllu import Parsed, parse
 from phraseo.corpus.repair import repaired
 from phraseo.corpus.roles import TAG
+from phraseo.measures.arithmetic import logistic
 from phraseo.model.entry import Entry
 from phraseo.model.language import language
 from phraseo.model.tagging import Tagged
 from phraseo.tagging.candidates import find_candidates
-from phraseo.tagging.classifier import logistic
 from phraseo.tagging.clear_uses import clear_uses
 from phraseo.tagging.cupt import Marked, write_markup
 from phraseo.tagging.editions import is_verbal_category, spelled

@@ -7,9 +7,8 @@ from urllib.parse import quote
 
 import numpy as np
 import polars as pl
-from xxhash import xxh3_64_intdigest
 
-from phraseo.arrays import Array
+from phraseo.arrays import Array, hashed
 from phraseo.corpus.building import build_shard
 from phraseo.corpus.conllu import Parsed
 from phraseo.corpus.dialects import Dialect
@@ -52,10 +51,6 @@ def _widened(parsed: Parsed) -> Dialect:
             relations[label] = f"dep:{quote(label)}"
     tags, relations = {**dialect.tags, **tags}, {**dialect.relations, **relations}
     return replace(dialect, name=OWN_SCHEME, tags=tags, relations=relations)
-
-
-def hashed(strings: Iterable[str]) -> Array:
-    return np.fromiter((xxh3_64_intdigest(string.encode()) for string in strings), np.uint64)
 
 
 def mixed(first: Array, *others: Array | int) -> Array:

@@ -6,11 +6,11 @@ from functools import cache
 
 import numpy as np
 
-from phraseo.arrays import Array
+from phraseo.arrays import Array, unit
 from phraseo.model.forms.vocabulary import Vocabulary
 from phraseo.model.language import Language
 from phraseo.spaces.space import Space
-from phraseo.usage.cohesion import WordVectors, unit
+from phraseo.usage.cohesion import WordVectors
 from phraseo.usage.forms import Form
 from phraseo.usage.uses import Use, UseText, located, read_passage
 

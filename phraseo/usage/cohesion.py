@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from phraseo.arrays import Array, Strings
+from phraseo.arrays import Array, Strings, unit
 from phraseo.spaces.basis import context_shares, ppmi, svd_basis
 from phraseo.usage.uses import UseText
 
@@ -50,10 +50,6 @@ class TextSpace:
 
     def __call__(self, lemmas: list[str]) -> Array:
         return np.pad(self.vectors, ((0, 1), (0, 0)))[self.words.find_all(lemmas)]
-
-
-def unit(rows: Array) -> Array:
-    return np.asarray(rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-9))
 
 
 class Bags:

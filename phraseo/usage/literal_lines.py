@@ -12,9 +12,10 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from phraseo.arrays import Array, Strings, distinct, load_arrays
+from phraseo.arrays import Array, Strings, distinct, load_arrays, unit
 from phraseo.corpus.matcher import Matches
 from phraseo.corpus.shard import Shard
+from phraseo.model.text import primary
 from phraseo.usage.line_cues import REACH, LineCues, line_cues, surroundings
 
 LIMIT = 6.0
@@ -32,7 +33,7 @@ class LiteralModel:
         self._rows: WeakKeyDictionary[Shard, Array] = WeakKeyDictionary()
 
     def knows(self, language: str) -> bool:
-        return language.partition("-")[0] == self.language
+        return primary(language) == self.language
 
     def log_odds(self, matches: Matches) -> Array:
         cues, weights = line_cues(matches), self.arrays
@@ -64,14 +65,14 @@ class LiteralModel:
         return self._rows_of(shard, np.hstack([cues.own, cues.neighbours, cues.context]))
 
     def inputs(self, form: Array, rows: Array) -> tuple[Array, Array]:
-        """The form with the likenesses of words; and the vectors of the words and the context."""
+        """The form with the similarities of words; and the vectors of the words and the context."""
         vectors = self._vectors(rows)
         own, named, context = vectors[:, :2], vectors[:, : -2 * REACH], vectors[:, -2 * REACH :]
         weights = _NEARNESS * self.arrays["rarity"][rows[:, -2 * REACH :]]
         topic = (weights[:, None] @ context)[:, 0] / (weights.sum(axis=1, keepdims=True) + 1)
         nearest = np.sort(own @ context.swapaxes(1, 2), axis=2)[:, :, -3:]
-        likeness = [nearest, own @ named[:, 2:].swapaxes(1, 2), 2 * own @ topic[:, :, None]]
-        plain = np.hstack([form, 3 * np.concatenate(likeness, axis=2).reshape(len(rows), -1)])
+        similarity = [nearest, own @ named[:, 2:].swapaxes(1, 2), 2 * own @ topic[:, :, None]]
+        plain = np.hstack([form, 3 * np.concatenate(similarity, axis=2).reshape(len(rows), -1)])
         return plain, np.hstack([named.reshape(len(rows), -1), 2.5 * topic])
 
     def words_near(self, shard: Shard, cues: LineCues) -> Array:
@@ -104,10 +105,6 @@ class LiteralModel:
 
     def _vectors(self, rows: Array) -> Array:
         return np.asarray(self.arrays["vectors"].take(rows, axis=0) * self.arrays["scale"][0])
-
-
-def unit(vectors: Array) -> Array:
-    return np.asarray(vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-6))
 
 
 @cache

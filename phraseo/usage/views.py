@@ -8,12 +8,12 @@ from typing import TypeAlias
 import numpy as np
 from scipy.sparse import csr_array
 
-from phraseo.arrays import Array, Strings
+from phraseo.arrays import Array, Strings, unit
 from phraseo.errors import InputError
 from phraseo.interface import command, option
 from phraseo.progress import track
 from phraseo.usage.background import Background
-from phraseo.usage.cohesion import Bags, TextSpace, unit
+from phraseo.usage.cohesion import Bags, TextSpace
 from phraseo.usage.cues import Cues, class_cues, context_cues, form_cues, near_cues, wording_cues
 from phraseo.usage.forms import form_of, typicality
 from phraseo.usage.uses import Use, UseText, read_passage

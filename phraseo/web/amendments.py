@@ -21,9 +21,8 @@ AS_TYPED = (
 
 def sense_number(entry: Entry, sense_id: str) -> int:
     """Forms name a sense by its id, since another's edit can change its number."""
-    for number, sense in enumerate(entry.senses, 1):
-        if sense.id == sense_id:
-            return number
+    if number := entry.sense_number(sense_id):
+        return number
     raise NotFoundError(f"'{entry.form}' no longer has that sense.")
 
 

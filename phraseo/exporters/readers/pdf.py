@@ -12,6 +12,7 @@ from phraseo import files
 from phraseo.errors import PhraseoError
 from phraseo.exporters.readers.book import ASSETS, Book, BookArticle, Paragraph, Run
 from phraseo.files import PathLike
+from phraseo.model.text import primary
 from phraseo.progress import progress
 
 _LONG_WORD = re.compile(r"\w{28}(?=\w{4})")
@@ -41,7 +42,7 @@ def _data(book: Book) -> dict[str, Any]:
     places = {article.id: number for number, article in enumerate(book.articles)}
 
     def run(each: Run) -> list[Any]:
-        code = _code(each.language) if each.language and each.language != book.wording else None
+        code = primary(each.language) if each.language and each.language != book.wording else None
         return [
             each.style,
             _breakable(each.text),
@@ -59,7 +60,7 @@ def _data(book: Book) -> dict[str, Any]:
     return {
         "title": book.title,
         "imprint": book.imprint,
-        "language": _code(book.language),
+        "language": primary(book.language),
         "backwards": book.articles[len(places) // 2].paragraphs[0].right_to_left,
         "wording": book.wording,
         "index": book.words["keywords"],
@@ -85,7 +86,3 @@ def _place_of(message: str, book: Book) -> str:
             if any(letters in run.text for each in article.paragraphs for run in each.runs):
                 return f", in '{article.headword}'"
     return ""
-
-
-def _code(language: str) -> str:
-    return language.partition("-")[0]

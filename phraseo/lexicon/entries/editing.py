@@ -35,7 +35,7 @@ from phraseo.model.entry import Entry, Example, Expression, Link, Sense
 from phraseo.model.forms import identity, tree_text
 from phraseo.model.notation import link_target, parse_link
 from phraseo.model.record import Record
-from phraseo.model.shapes import is_verbal
+from phraseo.model.shapes import has_verb_root, is_verbal
 from phraseo.model.statements import decided, together
 from phraseo.model.text import counted, key
 from phraseo.model.validation import checked, typed_form
@@ -362,7 +362,7 @@ class Editor:
         """
         if key(form) == key(entry.form):
             return replace(entry, form=form)
-        verbal = (entry.root is not None and entry.components[entry.root].upos == "VERB") or None
+        verbal = has_verb_root(entry) or None
         forms = self._resources.of(entry.language).forms
         old, new = forms.analyse_all([entry.form, typed_form(form)], verbal)
         guessed = entry.components == old.components or (

@@ -10,7 +10,7 @@ import numpy as np
 
 from phraseo.arrays import Array, Strings, load_arrays
 from phraseo.corpus.batch import Batch
-from phraseo.corpus.counts import PairCounts
+from phraseo.corpus.counts import COUNTS_FILE, PairCounts
 from phraseo.corpus.matcher import Matches, Unsettled, all_candidates
 from phraseo.corpus.settling import Totals, settle
 from phraseo.corpus.shard import Shard, open_corpus
@@ -25,7 +25,6 @@ from phraseo.model.entry import Entry
 from phraseo.model.patterns import RELATIONS
 from phraseo.model.source import COUNTED, HARVEST, INDEXED, OWN_SCHEME, Source
 
-COUNTS_FILE = "counts.arrays"
 KEPT_TEMPLATES, KEPT_HARVESTS = 1 << 15, 64
 
 _SHARDS, _OWN_COUNTS = Derived("shards"), Derived("counts of")

@@ -10,12 +10,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from phraseo.arrays import save_arrays
-from phraseo.corpus.counts import PairCounts
+from phraseo.corpus.counts import COUNTS_FILE, PairCounts
 from phraseo.corpus.shard import Shard
 from phraseo.errors import ConflictError, InputError
 from phraseo.files import PathLike, Paths, checksum, each_path, existing, gather, stem, suffix
 from phraseo.interface import command, option
-from phraseo.lexicon.resources.corpora import COUNTS_FILE
 from phraseo.lexicon.resources.corpus_copies import (
     Holders,
     copies,

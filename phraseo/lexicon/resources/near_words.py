@@ -22,12 +22,6 @@ COUNTS = "counts"
 DEPTH = 50
 """This many near words are asked for, so that enough remain of those seen in the relation."""
 MIN_SUBSTITUTE_USES = 3
-_VARIED = {
-    patterns.VERB_OBJECT: ("VERB", "NOUN"),
-    patterns.VERB_PREPOSITION_NOUN: ("VERB", "NOUN"),
-    patterns.ADJECTIVE_NOUN: ("NOUN", "ADJ"),
-    patterns.VERB_ADJECTIVE: ("VERB", "ADJ"),
-}
 _BY_COUNTS = Derived("near", COUNTED)
 
 
@@ -110,7 +104,7 @@ class NearWords:
         counts = self._corpora.pairs[relation]
         totals = counts.arrays["head_totals" if of_heads else "dependent_totals"]
         distinct, inverse = np.unique(units, return_inverse=True)
-        upos = _VARIED.get(relation, ("VERB", None))[0 if of_heads else 1]
+        upos = patterns.MAIN_TAGS.get(relation, ("VERB", None))[0 if of_heads else 1]
         near = np.full((len(distinct), k), -1)
         if relation == patterns.VERB_REFLEXIVE and not of_heads:
             return near[inverse]

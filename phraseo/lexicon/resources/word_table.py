@@ -131,7 +131,7 @@ class WordTable:
         for verb in self.verbs:
             initials[verb[:1]] += [verb] * (self.verbs[verb] > nouns[verb])
         for noun in nouns - self.verbs:
-            alike = {verb: _likeness(noun, verb) for verb in initials[noun[:1]]}
+            alike = {verb: _similarity(noun, verb) for verb in initials[noun[:1]]}
             if close := [verb for verb in alike if alike[verb] >= LEAST_LIKENESS]:
                 stems[max(close, key=lambda v: alike[v] + COMMONNESS * log(self.verbs[v]))].add(
                     noun
@@ -165,7 +165,7 @@ class WordTable:
         return _summed((form, reading) for form, reading in found if reading.upos == upos)
 
 
-def _likeness(one: str, other: str) -> float:
+def _similarity(one: str, other: str) -> float:
     return SequenceMatcher(None, unstressed(one), unstressed(other)).ratio()
 
 

@@ -13,7 +13,7 @@ from phraseo.lexicon.scores.fixedness import VARIED_TAGS, measure_expressions
 from phraseo.measures.arithmetic import optional, ratio
 from phraseo.measures.association import pmi
 from phraseo.model.entry import Component, Entry
-from phraseo.model.shapes import content_words, shape_of
+from phraseo.model.shapes import content_words, shape_of, unsubstitutable
 
 NEAR_BY_DEFAULT = 20
 MAX_GRID = 20
@@ -92,12 +92,7 @@ def _substitutes(
 ) -> list[list[Substitute]]:
     """The near words of each content word that a stated constraint does not fix."""
     sources = view.near_words.sources(source)
-    fixed = {
-        constraint.component
-        for constraint in entry.constraints
-        if constraint.dimension == "substitution"
-        and (constraint.value, constraint.strength) in (("yes", "forbidden"), ("no", "required"))
-    }
+    fixed = unsubstitutable(entry)
     rows = []
     for index in content_words(entry):
         part = entry.components[index]

@@ -8,8 +8,8 @@ import numpy as np
 from sqlalchemy import inspect, text
 
 from phraseo.arrays import load_arrays
-from phraseo.corpus.counts import PairCounts
-from phraseo.corpus.shard import Shard, open_corpus
+from phraseo.corpus.counts import COUNTS_FILE, PairCounts
+from phraseo.corpus.shard import Shard, open_corpus, size_of
 from phraseo.errors import PhraseoError
 from phraseo.files import DATABASE_FILE
 from phraseo.interface import command
@@ -104,11 +104,8 @@ class Maintenance:
     def _corpus_faults(self, source: Source) -> Iterator[str]:
         folder = self._sources.folder_of(source.id)
         shards = open_corpus(folder, source.name, source.details["shards"])
-        found = {
-            "words": sum(shard.size for shard in shards),
-            "sentences": sum(len(shard.starts) - 1 for shard in shards),
-        }
-        counts = PairCounts(*load_arrays(folder / "counts.arrays"))
+        found = size_of(shards)
+        counts = PairCounts(*load_arrays(folder / COUNTS_FILE))
         found |= {f"{relation} pairs": counts[relation].total for relation in RELATIONS}
         for what, count in found.items():
             if source.sizes.get(what, count) != count:

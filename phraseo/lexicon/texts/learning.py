@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from phraseo.arrays import save_arrays
-from phraseo.corpus.counts import PairCounts, count_pairs
-from phraseo.corpus.shard import repeats_in
+from phraseo.corpus.counts import COUNTS_FILE, PairCounts, count_pairs
+from phraseo.corpus.shard import repeats_in, save_repeats
 from phraseo.errors import InputError
 from phraseo.files import PathLike, Paths, checksum, existing, gather, replacing
 from phraseo.interface import option
-from phraseo.lexicon.resources.corpora import COUNTS_FILE, uncounted_scheme
+from phraseo.lexicon.resources.corpora import uncounted_scheme
 from phraseo.lexicon.resources.corpus_copies import known_files
 from phraseo.lexicon.resources.corpus_imports import (
     check_language,
@@ -184,7 +184,7 @@ def _store_corpus(staging: Staging, texts: "list[AnnotatedText]", countable: boo
     shards = [text.shard for text in texts]
     counts = PairCounts.merged(map(count_pairs, shards))
     save_arrays(staging.folder / COUNTS_FILE, counts.arrays, counts.about)
-    save_arrays(staging.folder / "repeats.arrays", {"repeats": repeats_in(shards)}, {})
+    save_repeats(staging.folder, repeats_in(shards))
     dialects = sorted({shard.about["dialect"] for shard in shards})
     staging.details = {
         "shards": _saved(staging, texts, "train"),

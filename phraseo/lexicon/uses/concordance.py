@@ -21,6 +21,7 @@ from phraseo.lexicon.uses.classifier import SUREST, Classifier
 from phraseo.lexicon.uses.examples import Judged, plain_order
 from phraseo.lexicon.uses.matching import Found, Matching, line_id
 from phraseo.lexicon.uses.summaries import usual_forms
+from phraseo.measures.arithmetic import logistic
 from phraseo.model.entry import Entry, Expression
 from phraseo.model.harvest import Harvest
 from phraseo.model.lines import LEVELS, Group, Match, Selection
@@ -170,7 +171,7 @@ class Concordance:
 
 def verdicts_of(odds: Array) -> list[tuple[str, float]]:
     """A label and its confidence, from the log odds of a literal use."""
-    sure = (1 / (1 + np.exp(-np.abs(odds)))).round(4).clip(max=SUREST).tolist()
+    sure = logistic(np.abs(odds)).round(4).clip(max=SUREST).tolist()
     return [(USAGES[bool(each <= 0)], p) for each, p in zip(odds.tolist(), sure, strict=True)]
 
 

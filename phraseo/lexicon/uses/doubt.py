@@ -7,7 +7,7 @@ benchmarks/fit_literal.py fits the weights, on model-labelled lines.
 
 import numpy as np
 
-from phraseo.arrays import Array, is_in
+from phraseo.arrays import Array, is_in, unit
 from phraseo.corpus.shard import evenly_spread
 from phraseo.lexicon.uses.matching import Found
 from phraseo.lexicon.uses.misfits import misfits
@@ -20,7 +20,7 @@ from phraseo.usage.entry_cues import (
     trusting_other_wordings,
 )
 from phraseo.usage.line_cues import line_cues
-from phraseo.usage.literal_lines import LiteralModel, unit
+from phraseo.usage.literal_lines import LiteralModel
 
 FULL_CORPUS = 2_000_000
 """In a smaller corpus, the frequencies of words count for less."""

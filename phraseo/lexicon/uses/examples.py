@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phraseo.arrays import Array, distinct
+from phraseo.arrays import Array, distinct, unit
 from phraseo.corpus.feature_bits import code
 from phraseo.corpus.levels import Level
 from phraseo.corpus.lines import Quality, example_quality
@@ -14,12 +14,13 @@ from phraseo.corpus.matcher import Matches
 from phraseo.lexicon.uses.doubt import log_odds, varies_freely
 from phraseo.lexicon.uses.matching import Found
 from phraseo.lexicon.uses.misfits import is_no_verb, is_stranded, may_be_preposition
+from phraseo.measures.arithmetic import logistic
 from phraseo.model.article import FRAGMENT, LITERAL, OTHER_MEANING, UNCLEAR
 from phraseo.model.language import language
 from phraseo.model.lines import IDIOMATIC, NOT_USES
 from phraseo.model.shapes import is_pair, is_two_word_verb, is_verbal, may_be_literal
 from phraseo.usage.line_cues import line_cues
-from phraseo.usage.literal_lines import literal_model, unit
+from phraseo.usage.literal_lines import literal_model
 
 SURE = 6.0
 """Log odds beyond this count no further. A person's label is this sure."""
@@ -111,14 +112,14 @@ class Judged:
         """The numbers of all the lines, the best first. Repeated sentences come last."""
         merit = np.log(self.quality.score + 1e-9) + self._fits
         weight = IDIOM_WEIGHT if self._concrete else OTHER_WEIGHT
-        merit -= weight / (1 + np.exp(-self.odds)) + OFFENSIVE * self.quality.offensive
+        merit -= weight * logistic(self.odds) + OFFENSIVE * self.quality.offensive
         merit -= BROKEN * (self.quality.whole == 0)
         merit -= CROWDED * np.log1p(_joined([*map(_crowd, self._parts)]))
         merit -= BROKEN * _joined([self.found.facets.near_misses(part) for part in self._parts])
         numbers = _repeats_last(self._parts, np.argsort(-merit, kind="stable"))
         best, chosen = numbers[:AMONG], list[int]()
         if len(best) > 2:
-            alike, left = self._likeness(best), merit[best]
+            alike, left = self._similarity(best), merit[best]
             left[len(distinct(_digests(self._parts))) :] -= 1e3
             for _ in range(min(VARIED, len(best))):
                 chosen.append(int(np.argmax(left - REPETITION * alike[chosen].max(0, initial=0))))
@@ -130,7 +131,7 @@ class Judged:
         odds = self.estimated[np.array([label is None for label in self.labels], bool)]
         if not (len(odds) and self._is_judged):
             return None
-        literal, expected = np.mean(odds > 0), np.mean(1 / (1 + np.exp(-odds)))
+        literal, expected = np.mean(odds > 0), np.mean(logistic(odds))
         unclear = np.mean(odds > DOUBTFUL) - literal
         return Estimate(
             float(literal), float(unclear), float(expected), self._informed, self._concrete
@@ -157,7 +158,7 @@ class Judged:
             kept &= odds <= max(SAFE, odds[kept].min() + LESS_SAFE)
         return dict(zip(numbers[kept][:limit].tolist(), doubts[kept].tolist(), strict=False))
 
-    def _likeness(self, numbers: Array) -> Array:
+    def _similarity(self, numbers: Array) -> Array:
         """Between some lines: in their words, their subjects and objects, and their topics."""
         bags: list[set[str]] = []
         arguments: list[set[str]] = []

@@ -17,7 +17,7 @@ from phraseo.lexicon.variants.pair_index import Modifier, PairIndex, pair_index
 from phraseo.lexicon.variants.words import OPEN_TAGS, is_listed, stand_ins
 from phraseo.model import patterns
 from phraseo.model.entry import Entry
-from phraseo.model.shapes import content_words, shape_of
+from phraseo.model.shapes import content_words, shape_of, unsubstitutable
 from phraseo.model.text import key
 from phraseo.model.variants import STEM, Lemmas, WordChanges, core, difference, named_words, stems
 
@@ -60,12 +60,7 @@ class Target:
         self.tags = [entry.components[at].upos for at in self.components]
         content = content_words(entry)
         self.content = [place for place, at in enumerate(self.components) if at in content]
-        fixed = {
-            each.component
-            for each in entry.constraints
-            if each.dimension == "substitution"
-            and (each.value, each.strength) in (("yes", "forbidden"), ("no", "required"))
-        }
+        fixed = unsubstitutable(entry)
         self.open = [
             place
             for place, at in enumerate(self.components)

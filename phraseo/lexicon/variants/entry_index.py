@@ -12,7 +12,7 @@ import numpy as np
 from sqlalchemy import func, select
 from xxhash import xxh3_64_intdigest
 
-from phraseo.arrays import Array, Strings, distinct, spread
+from phraseo.arrays import Array, Strings, distinct, spread, unit
 from phraseo.lexicon.entries.store import EntryStore
 from phraseo.lexicon.resources.view import LanguageView
 from phraseo.lexicon.storage.cache import Derived, Stored
@@ -223,11 +223,6 @@ def sense_words(view: LanguageView, entry: Entry) -> dict[int, list[str]]:
         if words:
             texts[position] = words
     return texts
-
-
-def unit(vectors: Array) -> Array:
-    lengths = np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True))
-    return np.asarray(vectors / np.maximum(lengths, 1e-9))
 
 
 def _living(entries: Iterable[Entry]) -> list[Entry]:

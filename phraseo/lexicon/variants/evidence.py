@@ -8,11 +8,11 @@ from math import log
 
 import numpy as np
 
-from phraseo.arrays import Array
+from phraseo.arrays import Array, unit
 from phraseo.corpus.matcher import pair_matches
 from phraseo.corpus.pairs import patterns_of
 from phraseo.lexicon.variants.candidates import Target, VariantProposal, typed_pattern
-from phraseo.lexicon.variants.entry_index import ALIKE, unit
+from phraseo.lexicon.variants.entry_index import ALIKE
 from phraseo.lexicon.variants.pair_index import PairIndex, pair_index
 from phraseo.lexicon.variants.words import compared_usage, word_rates
 from phraseo.model import patterns

@@ -17,19 +17,12 @@ from phraseo.model.source import COUNTED, SPACES
 if TYPE_CHECKING:
     from phraseo.spaces.space import Space
 
-HEAD, DEPENDENT = 0, 1
 MOST_CONTEXTS = 150_000
 """So many pairs of a relation have vectors: the commonest of those that occur twice or more."""
 SAMPLED_SHARDS = 24
 PARTNERS = 60
 _STORED = Derived("pairs", (*COUNTED, *SPACES), version=2, slow=True)
 _OPENED = Derived("pair index", (*COUNTED, *SPACES))
-_MAIN_TAGS = {
-    patterns.VERB_OBJECT: ("VERB", "NOUN"),
-    patterns.VERB_PREPOSITION_NOUN: ("VERB", "NOUN"),
-    patterns.ADJECTIVE_NOUN: ("NOUN", "ADJ"),
-    patterns.VERB_ADJECTIVE: ("VERB", "ADJ"),
-}
 
 
 class Modifier(NamedTuple):
@@ -140,7 +133,7 @@ def _build(view: LanguageView, relation: str) -> Stored:
         "weights": np.append(weights, 0).astype(np.float32),
         "by_dependent": np.argsort(dependents, kind="stable").astype(np.int32),
     }
-    tags = _MAIN_TAGS.get(relation, ("VERB", "ADV"))
+    tags = patterns.MAIN_TAGS.get(relation, ("VERB", "ADV"))
     for side, (units, names) in enumerate(((heads, counts.heads), (dependents, counts.dependents))):
         arrays[f"starts.{side}"] = np.cumsum([0, 0, *np.bincount(units, minlength=len(names))])
         arrays[f"norms.{side}"] = np.sqrt(np.bincount(units, weights**2, len(names) + 1))

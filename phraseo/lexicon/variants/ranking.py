@@ -24,6 +24,7 @@ from phraseo.model.entry import Entry
 from phraseo.model.forms import identity, identity_of
 from phraseo.model.patterns import RELATIONS
 from phraseo.model.scores import Variant
+from phraseo.model.text import primary
 from phraseo.model.variants import (
     CONFIRMED,
     LIKELY,
@@ -56,7 +57,7 @@ class JudgedProposal:
     def kind(self) -> str:
         if self.confirmed_by:
             return CONFIRMED
-        thin = self.target.view.code.partition("-")[0] != "en" or self._is_unsupported()
+        thin = primary(self.target.view.code) != "en" or self._is_unsupported()
         least = LIKELY_IF_THIN if thin else LIKELY_FROM
         return LIKELY if (self.confidence or 0) >= least else SUBSTITUTION
 

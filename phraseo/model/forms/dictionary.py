@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from functools import cache
 
+from phraseo.model.text import primary
+
 
 @cache
 def dictionary(code: str) -> Callable[[str], str | None]:
@@ -41,6 +43,6 @@ def listed_forms(code: str) -> Callable[[str], list[str]]:
 def dictionary_name(code: str) -> str | None:
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-    name = code.partition("-")[0]
+    name = primary(code)
     name = {"hr": "hbs", "sr": "hbs", "bs": "hbs", "no": "nb"}.get(name, name)
     return name if name in SUPPORTED_LANGUAGES else None
