@@ -270,6 +270,25 @@ def test_a_light_verb_construction_is_not_doubted_for_varying(lexicon, tmp_path)
     assert "estimate" not in lexicon.show("make a decision").uses
 
 
+def test_a_slot_for_a_person_holds_no_infinitive(make_lexicon, tmp_path):
+    opening = "Il//PRON/2/nsubj a/avoir/VERB/0/root raison//NOUN/2/obj/Number=Sing de//ADP/5/"
+    endings = ["case lui//PRON/2/obl", "mark partir//VERB/3/acl", "case rire//VERB/2/obl"]
+    lexicon = make_lexicon("fr")
+    lexicon.import_corpus(write(tmp_path, [opening + each for each in endings]), language="fr")
+    assert ids(lexicon.find("avoir raison de qn")) == ["s1"]
+
+
+def test_a_verb_of_moving_takes_su_as_a_particle(make_lexicon, tmp_path):
+    line = "Lui//PRON/2/nsubj {0}//VERB/0/root su//ADP/4/case noi//PRON/2/obl"
+    lexicon = make_lexicon("it")
+    lines = [line.format(verb) for verb in ("tirare", "contare")] * 30
+    lexicon.import_corpus(write(tmp_path, lines), language="it")
+    assert [lexicon.analyse(form).category for form in ("tirare su", "contare su")] == [
+        "VPC.full",
+        "IAV",
+    ]
+
+
 def test_the_default_screen_is_in_plain_words(lexicon, cli, tmp_path):
     sentences = [*everyday(), *[active("spill", "bean", plural=True)] * 8, passive("spill", "bean")]
     lexicon.import_corpus(write(tmp_path, sentences))

@@ -85,7 +85,7 @@ class Bindings(Bound):
             parse = self._parse() * undecided
         possible = (tree | (parse > 0) | self.close()) & self.found.all(axis=0)
         if self.any_asks(Need.THROUGH_SLOT):
-            possible &= ~self._false_pro_forms() & ~self._marks_own_verb()
+            possible &= ~self._false_pro_forms() & ~self._opens_no_slot()
         if self.any_asks(Need.VERB):
             possible &= self._verbs_are_verbs()
         if batch.loosened:
@@ -213,10 +213,21 @@ class Bindings(Bound):
         cells &= self.of(self.batch.roles) & bits(Role.INDIRECT) != 0
         return np.asarray(cells.any(axis=0))
 
-    def _marks_own_verb(self) -> Array:
-        """A slot's preposition is not the one that opens the verb's own clause: *de prendre*."""
+    def _opens_no_slot(self) -> Array:
+        """A slot's preposition does not open the verb's own clause, as in *de prendre*. Nor does it
+        open an infinitive, if the slot is for a person."""
         verb = self.words[self.batch.head[self.template], np.arange(len(self.template))]
         opens = (self.roles == Role.MARK) & (self.heads == verb) & (self.words < verb)
+        if language(self.shard.language).genders:
+            marks = among(self.roles, bits(Role.CASE, Role.MARK))
+            opens |= marks & (self.heads[:, None] == self.words).any(axis=1) & (self.words < verb)
+            is_person = self.of(self.batch.roles) & bits(Role.MARK) == 0
+            opens |= (
+                marks
+                & is_person
+                & among(self.shard.tags(self.heads), VERBS)
+                & (self.heads > self.words)
+            )
         return np.asarray((opens & self.asks(Need.THROUGH_SLOT)).any(axis=0))
 
     def _verbs_are_verbs(self) -> Array:

@@ -13,7 +13,7 @@ from phraseo.corpus.lines import Quality, example_quality
 from phraseo.corpus.matcher import Matches
 from phraseo.lexicon.uses.doubt import log_odds, varies_freely
 from phraseo.lexicon.uses.matching import Found
-from phraseo.lexicon.uses.misfits import is_no_verb, is_stranded, may_be_preposition
+from phraseo.lexicon.uses.misfits import has_pro_form, is_no_verb, is_stranded, may_be_preposition
 from phraseo.measures.arithmetic import logistic
 from phraseo.model.article import FRAGMENT, LITERAL, OTHER_MEANING, UNCLEAR
 from phraseo.model.language import language
@@ -106,6 +106,7 @@ class Judged:
         stranded = _joined([is_stranded(part, self._entry) for part in self._parts])
         quantified = _joined([part.uses.determiner == _QUANTIFIER for part in self._parts])
         quantified *= any(part.feature("Definite") for part in self._entry.components)
+        fits -= 2 * _joined([has_pro_form(part, self._entry) for part in self._parts])
         return np.asarray(fits - 8 * (is_verbal(self._entry) * no_verb + stranded) - 4 * quantified)
 
     def order(self) -> Array:

@@ -54,6 +54,14 @@ def is_stranded(matches: Matches, entry: Entry) -> Array:
     return np.asarray(governs & (matches.shard.heads(last) < last))
 
 
+def has_pro_form(matches: Matches, entry: Entry) -> Array:
+    """Whether a pronoun stands for a preposition and its slot, as *darum* does."""
+    shard, pro_forms = matches.shard, language(entry.language).pro_forms
+    forms = {form for part in entry.components for form in pro_forms.get(part.lemma, ())}
+    lemmas = shard.lemmas.find_all([*forms - {part.lemma for part in entry.components}])
+    return np.asarray((np.isin(shard.lemma[matches.words], lemmas) & (matches.words >= 0)).any(1))
+
+
 def is_no_verb(matches: Matches) -> Array:
     """As in *a cheap knock off*, and *after take off*."""
     shard, head = matches.shard, matches.head

@@ -34,7 +34,7 @@ from phraseo.model.variants import (
     difference,
 )
 
-LIKELY_FROM, LIKELY_IF_THIN, FEW_USES = 0.65, 0.8, 3
+LIKELY_FROM, LIKELY_IF_THIN, FEW_USES = 0.65, 0.85, 3
 """The confidence from which a variant is called likely, and what is asked where evidence is thin.
 Outside English, with few dictionaries and wordnets, opposites and causatives often reach the first.
 So do near words, if no dictionary has the wording and the corpus hardly has either expression."""

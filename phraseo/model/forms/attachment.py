@@ -129,7 +129,8 @@ class Tree:
             return True
         if head is None:
             if follows_verb:
-                return not is_governed and (is_adverbial or not self._governs(verb, word.key))
+                is_particle = is_adverbial or is_phrasal or not self._governs(verb, word.key)
+                return is_particle and not is_governed
             if is_adverbial or previous.upos == "CCONJ":
                 return True
             return previous.upos in ("PRON", "NUM") or word.key in language.trailing_particles
