@@ -46,13 +46,15 @@ def untagged(text, prefix="s"):
 
 
 def numbered(first, stop):
-    return conllu([active("spill", "bean", subject=f"N{n}") for n in range(first, stop)], first)
+    more = " again//ADV/2/advmod" * 6
+    return conllu([active("spill", "bean", subject=f"N{n}") + more for n in range(first, stop)])
 
 
 @pytest.mark.parametrize(
     ("held", "new"),
     [
-        ([(0, 300)], [(100, 200)]),
+        ([(0, 300)], [(100, 108)]),
+        ([(0, 300)], [(200, 500)]),
         ([(100, 200)], [(0, 3000)]),
         ([(n, n + 10) for n in range(0, 100, 10)], [(0, 100)]),
         ([], [(0, 100), (100, 200), (0, 200)]),
@@ -65,7 +67,7 @@ def test_a_part_of_a_file_and_joined_files_do_not_count_twice(lexicon, tmp_path,
     )
     if old:
         lexicon.import_corpus(old, name="old")
-    with pytest.raises(ConflictError, match=r"sentences of '\d+-\d+.*' of .* would count twice"):
+    with pytest.raises(ConflictError, match=r"Text of '\d+-\d+.*' of .* would count twice"):
         lexicon.import_corpus(files, name="new")
     assert len(lexicon.sources()) == bool(old)
     lexicon.import_corpus(files, name="new", statistics=False)
@@ -78,9 +80,9 @@ def test_a_part_of_a_file_and_joined_files_do_not_count_twice(lexicon, tmp_path,
 
 def test_corpora_may_share_some_sentences(lexicon, tmp_path):
     lexicon.import_corpus(saved(tmp_path, "one.conllu", numbered(0, 200)))
-    spans = [(100, 1000), (1000, 2000), (1000, 1060)]
+    spans = [(190, 1000), (1000, 2000), (1000, 1060)]
     lexicon.import_corpus([saved(tmp_path, f"{b}.conllu", numbered(a, b)) for a, b in spans])
-    assert uses(lexicon) == 2160
+    assert uses(lexicon) == 2070
 
 
 @pytest.mark.parametrize("name", COPIES)

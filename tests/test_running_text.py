@@ -176,3 +176,9 @@ def test_the_verb_of_an_idiom_is_no_light_verb(listed, parse):
     listed.add("take into account")
     assert marked(listed, "We took the risk into account.", parse) == ["take into account"]
     assert marked(listed, "We had a talk, but he has no answer.", parse) == ["have talk"]
+
+
+def test_with_no_parser_a_short_name_can_end_a_sentence(lexicon, tmp_path):
+    lexicon.add("give up")
+    (text := tmp_path / "a.txt").write_text("We met in June. The dog of Dr. Lee gave up.", "utf-8")
+    assert [(t.sentence_id, t.words) for t in lexicon.tag(text, parse=False)] == [("a:1.2", (7, 8))]

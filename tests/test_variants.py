@@ -204,6 +204,18 @@ def test_mistakes_are_explained_and_change_nothing(cli, idioms):
     assert idioms.history() == before
 
 
+def test_entries_with_opposite_definitions_are_no_variants(lexicon):
+    def confidence():
+        rows = lexicon.variants("go into fashion")
+        return next(row.confidence for row in rows if row.variant == "come into fashion")
+
+    lexicon.add("go into fashion", definition="To meet with general favour.")
+    lexicon.add("come into fashion", definition="To meet with general favour.")
+    alike = confidence()
+    lexicon.edit("go into fashion", sense=1, definition="To not meet with general favour.")
+    assert confidence() < 0.5 < alike
+
+
 def test_the_queue_has_each_pair_once_and_follows_decisions(cli, idioms):
     rows = cli("variants", "--all", "--format", "json").json
     pairs = [frozenset((row["expression"], row["variant"])) for row in rows]

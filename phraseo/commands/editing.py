@@ -151,7 +151,10 @@ def edit(
     ] = None,
     apart: Annotated[
         bool | None,
-        typer.Option("--apart/--together", help="Show the sense apart from another source's."),
+        typer.Option(
+            "--apart/--together",
+            help="Show the sense apart from the same sense of another source, or as one.",
+        ),
     ] = None,
     drop_senses: Annotated[Numbers, _option("--drop-sense", "Remove a sense.", "N")] = None,
     drop_labels: Annotated[Texts, _option("--drop-label", "Remove a label.")] = None,

@@ -79,6 +79,8 @@ def variants(
         entry = lexicon.accept_variant(expression, accept, together=together, language=language)
         counted = "as the entry's" if together else "apart"
         tell(f"'{accept}' is a variant of '{entry.form}'. Its uses are counted {counted}.")
+        if entry.status == "approved":
+            tell("The entry is approved, so its variant will be published with it.")
     elif reject is not None:
         entry = lexicon.reject_variant(expression, reject, language=language)
         tell(f"'{reject}' will not be offered for '{entry.form}' again.")

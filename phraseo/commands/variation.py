@@ -178,7 +178,7 @@ def sketch(
     min_frequency: Annotated[int | None, typer.Option(min=1, help="Leave out rarer pairs.")] = None,
     limit: options.Limit = 10,
 ) -> None:
-    """List the predicates that a word forms, by relation and by logDice."""
+    """List the words that a word combines with, by relation and by logDice."""
     call.print(
         call.lexicon.sketch(**call.arguments("format")),
         brief=("relation", "wording", "frequency", "log_dice", "entry", "pair"),

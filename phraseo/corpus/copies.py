@@ -10,16 +10,18 @@ from typing import Generic, TypeVar
 import numpy as np
 from xxhash import xxh3_128
 
-from phraseo.arrays import Array, distinct, hashed
+from phraseo.arrays import Array, distinct, hashed, scrambled
 from phraseo.corpus.shard import Shard
 
 T = TypeVar("T")
 _NAME_IN_ID = re.compile(rb"(?m)^.*:(?=\d+\.\d+$)")
 """A sentence of plain text has its file's name in its id."""
 _COLUMNS = ("forms", "spellings", "xpos", "features")
-REPEATED, FEWEST, NOTABLE = 0.9, 50, 0.1
-"""A file is repeated if other files have this share of its sentences, and so many. That matters if
-such files hold this share of their corpus: a crawl may well have a few pages twice."""
+PASSAGE_WORDS, FEWEST = 20, 4
+"""A passage is two sentences in a row with so many words. Texts do not share a few by chance."""
+NOTABLE, REPEATED = 0.1, 0.9
+"""Shared passages matter if they make up this share of a corpus. A crawl may well have some text
+twice, so within one import only those of files count that are repeated to the second share."""
 COMPARED = 2_000_000
 """Of more sentences than this, a sample is compared. It is chosen by their hashes."""
 
@@ -40,10 +42,16 @@ class StoredFile:
         shard, first, _ = self.runs[0]
         return str(shard.documents[shard.arrays["document"][first]]["file"])
 
-    def sample(self, step: int) -> Array:
-        """The distinct hashes of about one sentence in `step`."""
-        runs = (shard.arrays["digest"][first:stop] for shard, first, stop in self.runs)
-        return distinct(np.concatenate([each[each % step == 0] for each in runs]))
+    def passages(self, step: int) -> Array:
+        """The distinct hashes of about one passage in `step`."""
+        found = []
+        for shard, first, stop in self.runs:
+            digests, starts = shard.arrays["digest"][first:stop], shard.starts[first : stop + 1]
+            both = (scrambled(digests[:-1]) ^ digests[1:])[
+                starts[2:] - starts[:-2] >= PASSAGE_WORDS
+            ]
+            found.append(both[both % step == 0])
+        return distinct(np.concatenate(found))
 
     @cached_property
     def sentences(self) -> bytes:
@@ -97,8 +105,8 @@ class KnownFiles(Generic[T]):
         return not shard.size or any(shard.arrays["digest"][0] == o[0] for o in self._files)
 
 
-def repeated_file(corpora: Sequence[Sequence[StoredFile]]) -> list[tuple[int, StoredFile]]:
-    """A file whose sentences are nearly all in others, and one of those, each with its corpus.
+def overlap(corpora: Sequence[Sequence[StoredFile]]) -> list[tuple[int, StoredFile]]:
+    """Two files that share text, each with the number of its corpus, if the shared text matters.
 
     The first corpus is new. What the others share among themselves does not count.
     """
@@ -106,20 +114,22 @@ def repeated_file(corpora: Sequence[Sequence[StoredFile]]) -> list[tuple[int, St
     if len(files) < 2:
         return []
     step = sum(file.outline[1] for _, file in files) // COMPARED + 1
-    samples = [file.sample(step) for _, file in files]
+    samples = [file.passages(step) for _, file in files]
     sizes, corpus = np.array([*map(len, samples)]), np.array([number for number, _ in files])
     owner = np.repeat(np.arange(len(files)), sizes)
-    _, sentence, copies = np.unique(np.concatenate(samples), False, True, True)
-    is_shared = (copies > 1) & (np.bincount(sentence, corpus[owner] == 0) > 0)
-    shared = np.bincount(owner, is_shared[sentence], len(files))
-    shared *= shared >= np.maximum(FEWEST, REPEATED * sizes)
-    shared *= (np.bincount(corpus, shared) >= NOTABLE * np.bincount(corpus, sizes))[corpus]
-    if not shared.any():
+    passage, is_new = np.unique(np.concatenate(samples), return_inverse=True)[1], corpus[owner] == 0
+    new, old = (np.bincount(passage, side)[passage] for side in (is_new, ~is_new))
+    within = np.bincount(owner, is_new & (new > 1), len(files))
+    shared = np.bincount(owner, (new > 0) & (old > 0), len(files))
+    shared = np.maximum(shared, within * (within >= REPEATED * sizes))
+    least = np.maximum(FEWEST, NOTABLE * np.bincount(corpus, sizes))
+    if not (shared := shared * (np.bincount(corpus, shared) >= least)[corpus]).any():
         return []
     one = int(shared.argmax())
-    holders = owner[np.isin(sentence, sentence[owner == one]) & (owner != one)]
-    holders = holders[(corpus[holders] == 0) | (corpus[one] == 0)]
-    return [files[one], files[np.bincount(holders).argmax()]]
+    others = (
+        np.isin(passage, passage[owner == one]) & (owner != one) & (is_new | (corpus[one] == 0))
+    )
+    return [files[one], files[np.bincount(owner[others]).argmax()]]
 
 
 def stored_files(shards: Sequence[Shard], lengths: Iterable[int] = ()) -> Iterator[StoredFile]:

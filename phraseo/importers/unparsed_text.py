@@ -88,7 +88,8 @@ class _Reader:
         for at, token in enumerate(found):
             following = found[at + 1] if at + 1 < len(found) else None
             ended = token[0] in _STOPS or (ended and token[0] in _CLOSING)
-            ended = ended and not abbreviated(text[max(token.start() - 12, 0) : token.end()])
+            if ended and abbreviated(text[max(token.start() - 12, 0) : token.end()]):
+                ended = bool(following and following[0].lower() in self._rules.function_words)
             apart = following and (following.start() > token.end() or not token[0].isascii())
             if not following or (ended and apart and not following[0][0].islower()):
                 own, start = found[start : at + 1], at + 1

@@ -153,7 +153,7 @@ class Articles:
             if score.pair_frequency is None:
                 return ""
             pairs = counted(score.pair_frequency, "use")
-            return f"{pairs} of {score.pair}, in counts that have no lines."
+            return f"{pairs} of {score.pair}, in a corpus whose sentences are not here."
         labels: Counter[str | None] = Counter()
         if self._labels.of_lines([entry.id]):
             every = self._matching.found(entry, Selection(label="any"))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from phraseo.model.entry import Sense
+from phraseo.model.entry import Entry, Sense
 from phraseo.model.forms.dictionary import dictionary
 from phraseo.model.forms.vocabulary import Vocabulary
 from phraseo.model.language import language
@@ -72,6 +72,17 @@ def defining_phrases(definition: str, code: str) -> Iterator[tuple[str, bool, bo
         for start in range(len(words)):
             for stop in range(start + 1, min(start + LONGEST_PHRASE, len(words)) + 1):
                 yield " ".join(words[start:stop]), not start, stop - start == len(words)
+
+
+def is_negated(entry: Entry) -> bool | None:
+    """True if every definition opens with a negation, and False if none has one anywhere."""
+    negations = language(entry.language).negative_words
+    texts = [_WORD.findall(_ASIDE.sub("", key(sense.definition))) for sense in entry.senses]
+    if not (texts := [words for words in texts if words]):
+        return None
+    if all(negations.intersection(words[:2]) for words in texts):
+        return True
+    return None if any(map(negations.intersection, texts)) else False
 
 
 def overlap(one: str, other: str, code: str) -> float:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from phraseo.corpus.copies import KnownFiles, StoredFile, repeated_file, stored_files
+from phraseo.corpus.copies import KnownFiles, StoredFile, overlap, stored_files
 from phraseo.corpus.shard import open_corpus
 from phraseo.corpus.text_index import TextIndex
 from phraseo.errors import ConflictError, PhraseoError
@@ -74,18 +74,15 @@ def indexed_copies(
     return holders
 
 
-def refuse_parts(sources: Sources, stored: "StoredCorpus", corpora: Iterable[Source]) -> None:
-    """Refuse a file that is a part of another, or that joins others."""
+def refuse_overlap(sources: Sources, stored: "StoredCorpus", corpora: Iterable[Source]) -> None:
+    """Refuse a part of a file, joined files, or a new edition of a corpus that is counted."""
     counted = [*_files_of(sources, (each for each in corpora if each.details["statistics"]))]
     own = [*stored_files(stored.opened, stored.sentences.values())]
-    if pair := repeated_file([own, *(files for _, files in counted)]):
+    if pair := overlap([own, *(files for _, files in counted)]):
         places = ["this import", *(f"the corpus '{source.name}'" for source, _ in counted)]
         one, other = (f"'{file.name}' of {places[number]}" for number, file in pair)
         advice = _way_out() if any(number for number, _ in pair) else "Leave one of them out."
-        raise ConflictError(
-            f"Nearly all the sentences of {one} are in other files too, such as {other}. "
-            f"They would count twice. {advice}"
-        )
+        raise ConflictError(f"Text of {one} is also in {other}, and would count twice. {advice}")
 
 
 def _way_out() -> str:

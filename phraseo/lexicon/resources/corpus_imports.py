@@ -20,7 +20,7 @@ from phraseo.lexicon.resources.corpus_copies import (
     copies,
     indexed_copies,
     known_files,
-    refuse_parts,
+    refuse_overlap,
 )
 from phraseo.lexicon.storage.folder import Folder
 from phraseo.lexicon.storage.sources import NewSource, SourceOptions, Sources, Staging
@@ -243,7 +243,7 @@ class CorpusImports:
             if holders or trial:
                 raise _Copies(holders)
             if new.settings.get("statistics", True):
-                refuse_parts(self._sources, stored, (c for c in others if not is_annotated(c)))
+                refuse_overlap(self._sources, stored, (c for c in others if not is_annotated(c)))
             report.notes += check_language(stored.opened, new)
             staging.details = {"shards": stored.shards, "files": [*unread]}
             staging.details |= {"dialects": stored.dialects, "parsed": stored.parsed}

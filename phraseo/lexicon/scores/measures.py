@@ -22,7 +22,7 @@ class Measure(NamedTuple):
     """Those of `ScoreSettings` that it takes, and that have no effect unless it is asked for."""
 
 
-_SPACE = "It needs a corpus and a built window space, with vectors for it and for"
+_SPACE = "It needs a built window space, and enough uses in the corpus of itself and of"
 MEASURES = (
     Measure((*ASSOCIATION, "lexical_fixedness", "syntactic_fixedness"), fixedness.of_uses, 2),
     Measure(("fixedness",), fixedness.overall, 2),

@@ -37,7 +37,10 @@ SIGNALS = {
     "head_topic": ("strays from its head's topics", "keeps to its head's topics"),
     "dependent_topic": ("strays from its dependent's topics", "keeps to its dependent's topics"),
     "uniformity": ("keeps to one form", "has many forms"),
-    "own_form": ("has a form that its main word lacks elsewhere", "has its main word's forms"),
+    "own_form": (
+        "has a form that its main word lacks elsewhere",
+        "its main word has the same forms elsewhere",
+    ),
     "syntactic": ("has unusual patterns", "has the usual patterns"),
     "lexical": ("resists the exchange of its words", "has near words that serve as well"),
     "association": ("its words attract each other", "its words are weakly associated"),

@@ -16,6 +16,8 @@ from phraseo.lexicon.variants.entry_index import ALIKE
 from phraseo.lexicon.variants.pair_index import PairIndex, pair_index
 from phraseo.lexicon.variants.words import compared_usage, word_rates
 from phraseo.model import patterns
+from phraseo.model.definitions import is_negated
+from phraseo.model.entry import Entry
 from phraseo.model.shapes import is_verbal
 from phraseo.model.variants import STEM, stems
 
@@ -141,6 +143,14 @@ def _of_rivals(table: Array, found: Sequence[VariantProposal]) -> Array:
         made[rows, : len(_RIVALLED)] = values / (values.max(axis=0) + 0.02)
         made[rows, len(_RIVALLED) :] = uses @ averaged[rows] / (uses.sum() + 1)
     return made
+
+
+def with_definitions(signals: Array, entry: Entry, other: Entry | None) -> Array:
+    """Definitions with the same words are opposites if only one of them is negated."""
+    if other and {True, False} == {is_negated(entry), is_negated(other)}:
+        signals[[COLUMN[name] for name in ("definitions", "all_senses", "glossed")]] = 0
+        signals[COLUMN["opposite"]] = 1
+    return signals
 
 
 def with_uses(table: Array, uses: Sequence[int | None]) -> Array:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from phraseo.corpus.facets import Facets
 from phraseo.corpus.matcher import Matches
 from phraseo.errors import InputError, NotFoundError, refuse_unused
+from phraseo.interface import command
 from phraseo.lexicon.entries.lookup import Lookup
 from phraseo.lexicon.resources.view import Resources
 from phraseo.lexicon.scores.substitutions import MAX_GRID, Substitution, substitutions
@@ -106,8 +107,11 @@ class Variants:
     def _found(self, expression: Expression, variant: str, language: str | None) -> Found:
         entry = self._lookup.resolve(expression, language)
         view = self._resources.of(entry.language)
-        if lack := view.corpora.lack_of_lines:
-            raise NotFoundError(lack)
+        if view.corpora.lack_of_lines:
+            raise NotFoundError(
+                "A variant's lines come from a corpus that is counted, and the lexicon has none. "
+                f"Add one with {command('import corpus')}."
+            )
         name = identity_of(typed_form(variant), view.code)
         (rows,) = self._ranking.judged(self._ranking.targets(view, [entry]), None)
         wording = next((e.wording for e in rows if identity_of(e.form, view.code) == name), None)

@@ -14,7 +14,7 @@ from phraseo.lexicon.entries.store import EntryStore
 from phraseo.lexicon.resources.view import LanguageView, Resources
 from phraseo.lexicon.variants.candidates import Target, VariantProposal, proposals, targets_of
 from phraseo.lexicon.variants.entry_index import EntryIndexes
-from phraseo.lexicon.variants.evidence import COLUMN, SIGNALS, evidence, with_uses
+from phraseo.lexicon.variants.evidence import COLUMN, SIGNALS, evidence, with_definitions, with_uses
 from phraseo.lexicon.variants.pair_index import pair_index
 from phraseo.lexicon.variants.reasons import reasons, sources
 from phraseo.lexicon.variants.wordings import VariantWording, count_lines, spelled_out, worded
@@ -177,7 +177,8 @@ class Ranking:
         refusing = self._refusing(target, listed)
         for at, proposal, wording in zip(order, chosen, worded(target, chosen), strict=True):
             if not (proposal.entry and proposal.entry.id in refusing):
-                yield JudgedProposal(target, proposal, wording, table[at].copy())
+                signals = with_definitions(table[at].copy(), target.entry, proposal.entry)
+                yield JudgedProposal(target, proposal, wording, signals)
 
     def _refusing(self, target: Target, ids: Sequence[str]) -> set[str]:
         """Of some entries, those that rejected the target. It may have been no entry then."""

@@ -69,7 +69,8 @@ def worded(
 ) -> list[VariantWording]:
     """With the counts of their pairs. A proposal that is an entry must have it loaded.
 
-    Unless it must stay `as_typed`, it takes the article and number that the corpus gives it.
+    Unless it must stay `as_typed`, it takes the article and number that the corpus gives it, and
+    only that wording is counted.
     """
     made = [_wording(target, each) for each in found]
     if made and (pairs := target.pairs) is not None:
@@ -99,7 +100,7 @@ def worded(
                     frame = _in_pattern(target.view, target.entry, *names[usual])
                     each.frame, each.changes, each.tree = _changed(frame, proposal, target)
                     typed = usual
-                each.frequency = int(row[typed])
+                each.frequency = int(uses if as_typed else row[typed])
     return made
 
 
