@@ -42,6 +42,7 @@ class Bench:
         self.data, self.work, self.treesearch = data, work, treesearch
         self.english = work / "english"
         self.wordnet = data / "wordnets" / "wordnet-3.0.zip"
+        self.phrasal = data / "types" / "en-phrasal-verbs.txt"
         self.corpus = unpacked(sorted((data / "corpus-en").iterdir()), work / "corpus-en")
         self.peer = cache(self._peer)
 
@@ -157,6 +158,33 @@ class Bench:
             profile = call(partial(lexicon.profile, "take place"), 5)
             yield Timing("profile of *take place* in Python", profile, None, "the limit,", 0.1, 1)
 
+    def editing(self) -> Iterator[Timing]:
+        """Writing and publishing, on the English lexicon and on the demo. `reading` makes that."""
+        walk, out, text = "take a walk", self.work / "published", HERE.parent / "README.md"
+        shutil.copy(text, letter := self.work / "letter.txt")
+        steps = {
+            "variants --all": ["variants", "--all"],
+            "variants --all, again": ["variants", "--all"],
+            "variants --accept": ["variants", walk, "--accept", "have a walk"],
+            "variants --reject": ["variants", walk, "--reject", "take a hike"],
+            "graph family": ["graph", "family", walk],
+            "edit --translation": ["edit", walk, "--sense", 1, "--translation", "it: passeggiare"],
+            "usage-labels rename": ["usage-labels", "rename", "informal", "colloquial"],
+            "undo": ["undo"],
+            "unfinished": ["unfinished"],
+            "tag --no-parse": ["tag", letter, "--no-parse"],
+            "import entries --dry-run": ["import", "entries", self.phrasal, "--dry-run"],
+        }
+        for form, name in (("html", "site"), ("pdf", "all.pdf"), ("docx", "all.docx")):
+            steps[f"export {form}"] = ["export", form, "-o", out / name, "--query", "status:draft"]
+        for label, folder in (("", self.english), (", demo", self.work / "demo")):
+            for place in (out, copy := self.work / "copy"):
+                shutil.rmtree(place, ignore_errors=True)
+            out.mkdir()
+            shutil.copytree(folder, copy)
+            for name, line in steps.items():
+                yield self.on(copy, f"`{name}`{label}", *line)
+
     def vectors(self) -> Iterator[Timing]:
         """44,000 random vectors of 300 dimensions, as word2vec text."""
         file, folder = self.work / "vectors.txt", self.fresh("vectors")
@@ -205,7 +233,7 @@ class Bench:
         yield run("`classify`, KONVENS", "classify", usages / "konvens-dev.tsv.gz")
 
 
-PARTS = ("building", "bulk", "reading", "python", "vectors", "others")
+PARTS = ("building", "bulk", "reading", "python", "editing", "vectors", "others")
 
 
 def main() -> None:
