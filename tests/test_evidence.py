@@ -146,6 +146,18 @@ def test_two_expressions_of_one_pair_have_their_own_figures(stands):
         assert f"in {lines} uses" in article.meaning[0]
 
 
+def test_an_idiom_is_not_called_varied_while_its_literal_lines_are_unknown(make_lexicon, tmp_path):
+    lexicon = make_lexicon("nl")
+    fixed = [active(verb, "rope") for verb in ("pull", "tie", "cut", "hold", "show", "know")]
+    like_the_rest = [active("cook", "onion")] * 5
+    lexicon.import_corpus(write(tmp_path, [*everyday() * 5, *fixed * 12, *like_the_rest]))
+    entry = lexicon.add("cook onion", category="VID")
+    assert lexicon.show(entry).meaning[0].startswith("Its fixedness cannot be told")
+    for line in lexicon.find(entry):
+        lexicon.label(entry, line, "idiomatic")
+    assert lexicon.show(entry).meaning[0].startswith("More varied than")
+
+
 def test_a_wording_that_is_left_out_is_named_and_is_no_finding(stands):
     article = stands.show(defined(stands, "take the stand"))
     assert article.other_wordings == 12

@@ -78,7 +78,9 @@ class Articles:
         base = (score.pair_frequency or 0) if rests_on_pair(view, entry) else len(found)
         forms = usual_forms(view, entry, found.parts)
         steady = bool(forms) and forms[0].share >= STEADY and forms[0].determiner is not None
-        meaning = what_scores_mean(entry, score, base, mostly, steady)
+        unchecked = bool(estimate and estimate.concrete and not estimate.informed)
+        unchecked &= entry.category == "VID" and free > MOSTLY * len(found)
+        meaning = what_scores_mean(entry, score, base, mostly, steady, unchecked)
         if score.fixedness_percentile is not None and 0 < view.corpora.pairs.words < SMALL_CORPUS:
             meaning.append("The parsed corpus is small, so any comparison is rough.")
         if score.reason and score.fixedness is None:

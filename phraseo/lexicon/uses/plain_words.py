@@ -72,11 +72,12 @@ def how_many_literal(estimate: Estimate, lines: int, others_labelled: bool) -> s
 
 
 def what_scores_mean(
-    entry: Entry, score: Score, uses: int, literal: bool, steady: bool
+    entry: Entry, score: Score, uses: int, literal: bool, steady: bool, unchecked: bool
 ) -> list[str]:
     """`uses` is what the scores rest on, and `literal` whether most of that may be literal.
 
-    `steady` says that nearly all uses have one form.
+    `steady` says that nearly all uses have one form, and `unchecked` that nothing tells which are
+    literal. Literal uses vary freely, so they can hide that an idiom is fixed.
     """
     said, is_formula = [], is_worded(entry) and is_verbal(entry)
     by_words = shape_of(entry).borrowed  # its fixedness is lexical alone, if that is known
@@ -91,7 +92,12 @@ def what_scores_mean(
         hint = " That is few, so take it as a hint." if uses < FEW_USES else ""
         ordinary = abs(share - 0.5) < (MIDDLE_OF_FEW if hint else MIDDLE)
         verdict = "About as fixed as" if ordinary else f"{than} of"
-        if steady and share < 0.5 and not (ordinary or by_words):
+        if unchecked and share < 0.5 and not (ordinary or steady):
+            said.append(
+                "Its fixedness cannot be told. Its lines vary, but some may be literal or belong "
+                "to another expression. Label those to leave them out."
+            )
+        elif steady and share < 0.5 and not (ordinary or by_words):
             said.append(
                 "Its wording hardly varies, but the measures of fixedness do not stand out."
             )
