@@ -168,6 +168,7 @@ class Bench:
             "variants --accept": ["variants", walk, "--accept", "have a walk"],
             "variants --reject": ["variants", walk, "--reject", "take a hike"],
             "graph family": ["graph", "family", walk],
+            "edit --definition": ["edit", walk, "--definition", "to walk", "--label", "informal"],
             "edit --translation": ["edit", walk, "--sense", 1, "--translation", "it: passeggiare"],
             "usage-labels rename": ["usage-labels", "rename", "informal", "colloquial"],
             "undo": ["undo"],
