@@ -11,7 +11,7 @@ import typer
 
 from phraseo.commands import options
 from phraseo.commands.output import NOTHING, print_rows
-from phraseo.commands.overview import Command, Group
+from phraseo.commands.overview import Command, CommandGroup
 from phraseo.errors import refuse_unused
 
 if TYPE_CHECKING:
@@ -75,7 +75,7 @@ class Commands(typer.Typer):
         register = super().command(name, cls=Command, **settings)
         return lambda function: register(_with_groups(function))
 
-    def group(self, name: str, help: str, cls: type[Group] = Group) -> "Commands":
+    def group(self, name: str, help: str, cls: type[CommandGroup] = CommandGroup) -> "Commands":
         """Add a command that has subcommands."""
         below = Commands(help=help, no_args_is_help=True, rich_markup_mode=None, cls=cls)
         self.add_typer(below, name=name)

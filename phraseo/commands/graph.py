@@ -11,14 +11,14 @@ import typer
 from phraseo.commands import options
 from phraseo.commands.calls import Commands, Printing
 from phraseo.commands.output import say, tell, write
-from phraseo.commands.overview import Group
+from phraseo.commands.overview import CommandGroup
 from phraseo.errors import InputError
 
 if TYPE_CHECKING:
     from phraseo.model.graph import Relative, Subgraph
 
 
-class NeighbourhoodByDefault(Group):
+class NeighbourhoodByDefault(CommandGroup):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         """`graph EXPR` is `graph neighbourhood EXPR`, unless EXPR is a mistyped subcommand."""
         if args[:1] in (["-L"], ["--lexicon"]) and args[2:]:

@@ -36,7 +36,7 @@ class Command(TyperCommand):
         return [*super().get_params(ctx), FOLDER]
 
 
-class Group(TyperGroup):
+class CommandGroup(TyperGroup):
     def get_params(self, ctx: Any) -> list[Any]:
         return [*super().get_params(ctx), *[FOLDER] * bool(ctx.parent)]
 
@@ -53,7 +53,7 @@ class Group(TyperGroup):
                 )
 
 
-class CommandsByTask(Group):
+class CommandsByTask(CommandGroup):
     def by_task(self) -> dict[str, list[str]]:
         tasks = {task: names.split() for task, names in TASKS.items()}
         placed = {name for names in tasks.values() for name in names}
