@@ -353,7 +353,8 @@ def _wording_needs(
         as_cited = parts[root].lemma == key(parts[root].form)
         variable = parts[root].upos == "NOUN" or bool(language(entry.language).genders)
         owned = any(each.feature("Poss") and not each.slot for each in parts)
-        inflects = agrees and as_cited and variable and not (governed or owned)
+        is_frozen = governed or owned or entry.category == "AdvID"
+        inflects = agrees and as_cited and variable and not is_frozen
     needs = Need.FORM * bool(node.form and not inflects and not part.feature("Definite"))
     needs |= Need.COMMON * (part.upos == "NOUN" and part.form.islower() and len(content) < 2)
     needs |= Need.OPENS * (index == 0 and _is_order(entry, typed))
