@@ -326,3 +326,13 @@ def test_a_confirmed_variant_has_one_count(idioms, tmp_path):
     idioms.accept_variant(ROOF, CEILING)
     counts = {idioms.variants(ROOF)[0].frequency, idioms.variant_count(ROOF, CEILING)}
     assert counts == {idioms.family(ROOF)[0].frequency} == {idioms.count(CEILING)} == {13}
+
+
+def test_a_likely_variant_that_is_an_entry_has_the_count_of_that_entry(idioms, tmp_path):
+    more = [active("hit", "ceiling", subject="We")] * 9 + [active("hit", "ceiling", plural=True)]
+    idioms.import_corpus(write(tmp_path, more, "more"))
+    (row,) = idioms.show(ROOF).variants
+    assert (row.variant, row.kind, row.frequency) == (CEILING, "likely", 13)
+    assert idioms.variant_count(ROOF, CEILING) == idioms.count(CEILING) == 13
+    (each,) = (each for each in idioms.variant_queue(limit=0) if each.variant in (ROOF, CEILING))
+    assert each.frequency == idioms.count(each.variant)

@@ -26,7 +26,7 @@ from phraseo.model.forms import identity, identity_of
 from phraseo.model.lines import Match
 from phraseo.model.scores import MATE, Variant
 from phraseo.model.validation import typed_form
-from phraseo.model.variants import SUBSTITUTION
+from phraseo.model.variants import LIKELY, SUBSTITUTION
 
 SPARE_ROWS = 5
 """So many more rows are judged than are asked for, since their counts may change their order."""
@@ -71,7 +71,7 @@ class Variants:
         rows, refused = [], set()
         if k is None and source in (None, "wordnet"):
             most = limit + SPARE_ROWS if limit and not published else None
-            rows = self._rows(entry, self._ranking.judged([target], most)[0])
+            rows = self.rows(entry, self._ranking.judged([target], most)[0])
         if published:
             rows = [row for row in rows if row.status == "confirmed" or MATE in row.sources]
         elif 0 < limit <= len(rows):
@@ -114,12 +114,14 @@ class Variants:
             )
         name = identity_of(typed_form(variant), view.code)
         (rows,) = self._ranking.judged(self._ranking.targets(view, [entry]), None)
-        wording = next((e.wording for e in rows if identity_of(e.form, view.code) == name), None)
-        if wording is None:
+        rows = [each for each in rows if identity_of(each.form, view.code) == name][:1]
+        if rows:
+            wording = rows[0].wording
+        else:
             typed = view.forms.analyse(variant)
             wording = VariantWording(typed, {}, typed)
         (template,) = view.corpora.templates([wording.tree])
-        lines = self._family_lines(entry).get(name)
+        lines = self._own_lines(entry, rows, family=True).get(name)
         lines = lines_of(view, wording) if lines is None else lines
         return Found(Facets(wording.tree, template), lines, {}, view.corpora.totals)
 
@@ -127,21 +129,28 @@ class Variants:
         """Its confirmed and likely variants."""
         targets = self._ranking.targets(self._resources.of(entry.language), [entry])
         (rows,) = self._ranking.judged(targets)
-        return self._rows(entry, [each for each in rows if each.kind != SUBSTITUTION])
+        return self.rows(entry, [each for each in rows if each.kind != SUBSTITUTION])
 
-    def _rows(self, entry: Entry, judged: Sequence[JudgedProposal]) -> list[Variant]:
-        """A confirmed variant has the lines that it has in its family."""
-        confirmed = [each for each in judged if each.confirmed_by]
-        own = self._family_lines(entry) if confirmed else {}
-        for each in confirmed:
+    def rows(self, entry: Entry, judged: Sequence[JudgedProposal]) -> list[Variant]:
+        """With the frequencies that `variant_lines` opens."""
+        own = self._own_lines(entry, judged, any(each.confirmed_by for each in judged))
+        for each in judged:
             if (lines := own.get(identity_of(each.form, entry.language))) is not None:
                 each.wording.frequency = sum(map(len, lines))
         return [each.row() for each in judged]
 
-    def _family_lines(self, entry: Entry) -> dict[str, list[Matches]]:
+    def _own_lines(
+        self, entry: Entry, judged: Sequence[JudgedProposal], family: bool
+    ) -> dict[str, list[Matches]]:
+        """A likely variant that is an entry has that entry's lines. A confirmed one has those
+        that it has in its family."""
         view, found = self._resources.of(entry.language), {}
-        listed = [entry, *(self._ranking.linked(entry) if entry.id else ())]
-        listed = listed if view.corpora.with_lines else []
+        likely = (each.proposal.entry for each in judged if each.kind == LIKELY)
+        listed = [each for each in likely if each and each.id]
+        if family:
+            listed += [entry, *(self._ranking.linked(entry) if entry.id else ())]
+        if not (listed and view.corpora.with_lines):
+            return {}
         for each, shares in zip(listed, shared_out(view, self._matching, listed), strict=True):
             found[identity(each)] = [part for _, _, lines in shares for part in lines]
             found |= {identity_of(form, view.code): lines for form, _, lines in shares}

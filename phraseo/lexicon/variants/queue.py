@@ -9,6 +9,7 @@ from phraseo.errors import InputError
 from phraseo.lexicon.entries.store import LIVING, EntryStore
 from phraseo.lexicon.resources.view import LanguageView, Resources
 from phraseo.lexicon.storage.cache import Derived, Stored
+from phraseo.lexicon.variants.listing import Variants
 from phraseo.lexicon.variants.ranking import (
     FEW_USES,
     LIKELY_FROM,
@@ -52,6 +53,7 @@ class VariantQueue:
     _resources: Resources
     _store: EntryStore
     _ranking: Ranking
+    _variants: Variants
 
     def variant_queue(self, *, limit: int = 50, language: str | None = None) -> list[QueuedVariant]:
         """Undecided duplicates, then likely variants. A `limit` of 0 gives all."""
@@ -91,7 +93,7 @@ class VariantQueue:
             for batch in batches(living, AT_ONCE):
                 found = self._ranking.judged(self._ranking.targets(view, batch))
                 for entry, rows in zip(batch, found, strict=True):
-                    for row in (each.row() for each in rows if each.kind == LIKELY):
+                    for row in self._variants.rows(entry, [e for e in rows if e.kind == LIKELY]):
                         evidence = (row.confidence, row.frequency, row.reasons)
                         yield QueuedVariant(
                             entry.form, row.variant, LIKELY, *evidence, entry.id, row.entry_id
