@@ -315,3 +315,29 @@ def test_the_default_screen_is_in_plain_words(lexicon, cli, tmp_path):
     for term in ("VID", "canonical", "logDice", "[obj"):
         assert term in whole
         assert term not in plain
+
+
+def test_an_adverbial_idiom_does_not_inflect(lexicon, tmp_path):
+    line = "We//PRON/2/nsubj meet//VERB/0/root face//NOUN/2/obl to//ADP/5/case {}/face/NOUN/3/nmod"
+    plural = line.format("face").replace("face//", "faces/face/")
+    lexicon.import_corpus(write(tmp_path, [line.format("face"), plural]))
+    assert ids(lexicon.find(lexicon.add("face to face", category="AdvID"))) == ["s1"]
+    assert ids(lexicon.find(lexicon.edit("face to face", category="NID"))) == ["s1", "s2"]
+
+
+def test_an_article_shows_no_line_with_an_added_word_if_most_lines_have_none(lexicon, tmp_path):
+    usual = [active("take", "walk", "a", subject=name) + f" {STOP}" for name in ("We", "They")]
+    added = f"You//PRON/2/nsubj take//VERB/0/root {A.format(5)} cake//NOUN/5/compound "
+    added += f"walk//NOUN/2/obj/Number=Sing {STOP}"
+    lexicon.import_corpus(write(tmp_path, [added, *usual]))
+    entry = lexicon.add("take a walk")
+    assert lexicon.count(entry) == 3
+    assert sorted(ids(lexicon.show(entry).examples)) == ["s2", "s3"]
+
+
+@pytest.mark.parametrize(("uses", "said"), [(98, "rarely or never"), (38, "rarely")])
+def test_a_few_passives_may_be_errors_of_the_parser(lexicon, cli, tmp_path, uses, said):
+    lines = [active("pull", "plug")] * uses + [passive("pull", "plug")] * 2
+    lexicon.import_corpus(write(tmp_path, lines))
+    lexicon.add("pull the plug")
+    assert f"; {said} passive" in " ".join(cli("show", "pull the plug").out.split())

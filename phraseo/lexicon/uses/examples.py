@@ -106,6 +106,9 @@ class Judged:
         stranded = _joined([is_stranded(part, self._entry) for part in self._parts])
         quantified = _joined([part.uses.determiner == _QUANTIFIER for part in self._parts])
         quantified *= any(part.feature("Definite") for part in self._entry.components)
+        gaps = _joined([*map(_gap, self._parts)])
+        if len(gaps) and not is_two_word_verb(self._entry):  # an added word may change its meaning
+            fits -= UNUSUAL * (gaps > np.median(gaps))
         fits -= 2 * _joined([has_pro_form(part, self._entry) for part in self._parts])
         return np.asarray(fits - 8 * (is_verbal(self._entry) * no_verb + stranded) - 4 * quantified)
 
@@ -192,11 +195,18 @@ def plain_order(parts: Sequence[Matches]) -> Array:
 
 def _fit(matches: Matches) -> Array:
     """A line in the usual wording, with its words together, shows the expression best."""
-    gap = matches.words.max(axis=1) - matches.first - (matches.words >= 0).sum(axis=1)
     infinitive = matches.before_infinitive
     faults = ~matches.like * 4 + (matches.via > 0) * 4 + ~matches.sound * 8 + infinitive * 4
     faults += matches.uses.voice * 3 + (matches.level > Level.TREE)
-    return np.asarray(-np.maximum(gap, 0) - faults - 7 * may_be_preposition(matches) ** 2)
+    return np.asarray(
+        -np.maximum(_gap(matches) - 1, 0) - faults - 7 * may_be_preposition(matches) ** 2
+    )
+
+
+def _gap(matches: Matches) -> Array:
+    """How many other words stand among the matched ones."""
+    span = matches.words.max(axis=1) - matches.first + 1
+    return np.asarray(span - (matches.words >= 0).sum(axis=1))
 
 
 def _crowd(matches: Matches) -> Array:

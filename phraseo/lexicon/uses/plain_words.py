@@ -30,6 +30,8 @@ _HOW_OFTEN = ((1, "always"), (0.9, "nearly always"), (0.6, "usually"), (0.3, "of
 _ONCE = "once"
 """What one line shows is not said, since it is often a false match."""
 _SOMETIMES, _NEARLY_ALL = 0.07, 0.95
+_PARSER_ERRORS = 0.03
+"""So small a share of the lines may have a feature only because their parses are wrong."""
 MIDDLE, MIDDLE_OF_FEW = 0.1, 0.2
 """A percentile this close to the median says nothing, the more so if it rests on few uses."""
 _OVERALL = ("More varied than", "More fixed than")
@@ -117,6 +119,8 @@ def rounded(value: float) -> str:
 def _how_often(share: float, found: Found) -> str:
     if round(share * len(found)) == 1:
         return _ONCE
+    if 0 < share < _PARSER_ERRORS:
+        return "rarely or never"
     below = "sometimes" if share >= _SOMETIMES else "rarely" if share else "never"
     return next((word for least, word in _HOW_OFTEN if share >= least), below)
 
