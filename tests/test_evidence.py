@@ -327,7 +327,7 @@ def test_an_adverbial_idiom_does_not_inflect(lexicon, tmp_path):
 
 def test_an_article_shows_no_line_with_an_added_word_if_most_lines_have_none(lexicon, tmp_path):
     usual = [active("take", "walk", "a", subject=name) + f" {STOP}" for name in ("We", "They")]
-    added = f"You//PRON/2/nsubj take//VERB/0/root {A.format(5)} cake//NOUN/5/compound "
+    added = f"You//PRON/2/nsubj take//VERB/0/root {A.format(5)} long//ADJ/5/amod "
     added += f"walk//NOUN/2/obj/Number=Sing {STOP}"
     lexicon.import_corpus(write(tmp_path, [added, *usual]))
     entry = lexicon.add("take a walk")
