@@ -6,15 +6,21 @@ python benchmarks/matching_recall.py ../shared/data
 import argparse
 import tempfile
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 from phraseo import Lexicon
 from phraseo.files import read_lines
 from phraseo.lexicon.resources.view import Resources
-from phraseo.model.entry import CATEGORIES, PHRASAL
+from phraseo.model.entry import CATEGORIES, PHRASAL, Sense
 from phraseo.model.lines import Selection
 
 VERBAL = CATEGORIES.keys() - {*PHRASAL, "adjective-noun"}
+WAYS = (
+    ("default", None, ()),
+    ("with a sense", None, (Sense("An idiom."),)),
+    ("window", "window", ()),
+)
 
 
 def sentences_by_idiom(file: Path) -> dict[str, set[str]]:
@@ -40,16 +46,17 @@ def main() -> None:
         for kind in ("verbal", "other"):
             chosen = [e for e in entries if (e.category in VERBAL) == (kind == "verbal")]
             print(f"{len(chosen)} {kind} idioms")
-            for level in (None, "window"):
+            for name, level, senses in WAYS:
                 reached: dict[bool, list[bool]] = {True: [], False: []}
                 for entry in chosen:
-                    found = {line.sentence_id for line in lexicon.find(entry, Selection(level))}
+                    lines = lexicon.find(replace(entry, senses=senses), Selection(level))
+                    found = {line.sentence_id for line in lines}
                     for sentence in wanted[entry.form]:
                         reached[sentence in train].append(sentence in found)
                 splits = {"all": reached[True] + reached[False], "held out": reached[False]}
-                for name, each in splits.items():
+                for split, each in splits.items():
                     share = sum(each) / len(each)
-                    print(f"{level or 'default':8}{name:9}{share:.1%} of {len(each):,}")
+                    print(f"{name:14}{split:9}{share:.1%} of {len(each):,}")
 
 
 if __name__ == "__main__":
