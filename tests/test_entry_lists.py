@@ -245,3 +245,42 @@ def test_one_thing_is_counted_in_the_singular(lexicon, write, cli):
     outcomes = [cli(*step) for step in (*steps, ("remove", "--source", "idioms"))]
     said = "".join(each.out + each.err for each in outcomes)
     assert "1 entry" in said and not re.search(r"\b1 (new )?(entries|senses|expressions)", said)
+
+
+DEFINED = {
+    "beat around the bush": "To avoid a topic.",
+    "break the ice": "To start a talk.",
+    "give up": "To stop trying.",
+    "spill the beans": "To tell a secret.",
+    "hit the roof": "To become angry.",
+    "kick the bucket": "To die.",
+    "lose face": "To be shamed.",
+    "take a walk": "To go on foot.",
+    "pull strings": "To use one's friends.",
+}
+
+
+def categories(lexicon, tmp_path, rows):
+    lines = ["expression\tdefinition", *map("\t".join, rows.items())]
+    (file := tmp_path / "defined.tsv").write_text("\n".join(lines), "utf-8")
+    lexicon.import_entries(file)
+    return {entry.form: entry.category for entry in lexicon.entries()}
+
+
+@pytest.mark.parametrize(
+    ("form", "definition", "category"),
+    [
+        ("kick in the teeth", "(informal) A bad surprise.", "NID"),
+        ("join the club", "An expression of sympathy.", "VID"),
+        ("hat in hand", "In a humble manner.", "AdvID"),
+        ("top drawer", "Of high quality.", "AdjID"),
+        ("robber baron", "In Europe, a lord who robbed travellers.", "NID"),
+    ],
+)
+def test_a_definition_shows_the_word_class(lexicon, tmp_path, form, definition, category):
+    assert categories(lexicon, tmp_path, DEFINED | {form: definition})[form] == category
+
+
+def test_a_list_that_defines_verbs_by_nouns_keeps_its_verbs(lexicon, tmp_path):
+    rows = {"kick in the teeth": "A way to treat people badly.", "give up": "To stop trying."}
+    assert categories(lexicon, tmp_path, rows)["kick in the teeth"] == "VID"

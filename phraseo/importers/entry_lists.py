@@ -52,6 +52,11 @@ class Listing:
         """The `imported_id` of its entry."""
         return id_of_identity(self.language, identity_of(self.form, self.language))
 
+    @property
+    def definitions(self) -> list[str]:
+        listed = [each.definition for each in self.senses] + [r["definition"] for r in self.rows]
+        return [*filter(None, listed)]
+
     def link(self, link: Link) -> None:
         """Add a link whose target is an expression."""
         code, expression = link_target(link.target, self.language)

@@ -11,6 +11,7 @@ from phraseo.lexicon.entries.store import EntryStore
 from phraseo.lexicon.resources.view import Resources
 from phraseo.model.entry import Entry
 from phraseo.model.record import id_of_identity
+from phraseo.model.shapes import is_verbal
 from phraseo.model.source import ImportReport
 from phraseo.model.statements import Statement
 from phraseo.model.text import some
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
     from phraseo.importers.entry_lists import Listing
 
 _NOT_VERBAL = (None, "adjective-noun", "collocation")
+MARKED_VERBS = 0.8
+"""If this share of a list's verbs is defined by infinitives, its definitions can be trusted."""
 
 
 @dataclass(eq=False)
@@ -77,7 +80,23 @@ class Listings:
                     found = self._resources.of(language).forms.analyse_all(forms, verbal=verbal)
                     analysed.update(zip(batch, found, strict=True))
                     advance(len(batch))
+        for language in {each.language for each in listings}:
+            self._follow_definitions(listings, analysed, language)
         return map(analysed.pop, range(len(listings)))
+
+    def _follow_definitions(
+        self, listings: "list[Listing]", analysed: dict[int, Entry], language: str
+    ) -> None:
+        """Where verbs are defined with a marker such as *to*, other definitions show a class."""
+        forms = self._resources.of(language).forms
+        if not forms.rules.infinitive_marker:
+            return
+        own = [at for at, e in enumerate(listings) if e.language == language and e.definitions]
+        marked = [bool(listings[at].verbal) for at in own if is_verbal(analysed[at])]
+        verbs_are_marked = sum(marked) > MARKED_VERBS * len(marked)
+        for batch in batches([at for at in own if listings[at].verbal is None]):
+            defined = [(analysed[at], listings[at].definitions) for at in batch]
+            analysed.update(zip(batch, forms.as_defined(defined, verbs_are_marked), strict=True))
 
     def _linked(
         self, listings: "list[Listing]", found: list[Statement], report: ImportReport, going: str

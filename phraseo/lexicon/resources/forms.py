@@ -15,6 +15,7 @@ from phraseo.lexicon.resources.wordnets import Wordnets
 from phraseo.model.entry import Entry
 from phraseo.model.forms import Replacement, wording
 from phraseo.model.forms.analysis import analyse, doubts
+from phraseo.model.forms.definitions import as_defined, opening
 from phraseo.model.forms.inflection import possible_lemmas
 from phraseo.model.forms.vocabulary import OPEN, Vocabulary
 from phraseo.model.forms.words import split_words
@@ -51,6 +52,16 @@ class Forms:
         for at in compress(units, supported.tolist()):
             found[at] = replace(found[at], category="LVC.full")
         return found
+
+    def as_defined(
+        self, defined: Sequence[tuple[Entry, Sequence[str]]], verbs_are_marked: bool
+    ) -> list[Entry]:
+        """Analysed entries, in the word class of their definitions."""
+        words = {word for _, own in defined for each in own for word in opening(each)[0]}
+        for entry, _ in defined:
+            words.update([key(entry.form)], (key(part.form) for part in entry.components))
+        vocabulary = self.vocabulary(words)
+        return [as_defined(*each, vocabulary, verbs_are_marked) for each in defined]
 
     def attested(self, entries: Sequence[Entry], always: bool = False) -> list[Entry]:
         """With the corpus's tree where it clearly has another one, or `always` where it has any.
