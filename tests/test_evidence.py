@@ -341,3 +341,17 @@ def test_a_few_passives_may_be_errors_of_the_parser(lexicon, cli, tmp_path, uses
     lexicon.import_corpus(write(tmp_path, lines))
     lexicon.add("pull the plug")
     assert f"; {said} passive" in " ".join(cli("show", "pull the plug").out.split())
+
+
+def test_a_particle_verb_is_not_called_varied_for_being_ordinary(lexicon, tmp_path):
+    def using(verb, particle):
+        plain = f"We//PRON/2/nsubj {verb}//VERB/0/root {particle}//ADP/2/compound:prt"
+        return [plain, f"{plain} it//PRON/2/obj"]
+
+    lines = using("stand", "down") * 4
+    for verb in ("pick", "hold", "put", "take", "set", "cut"):
+        lines += using(verb, "up")[:1] * 30 + using(verb, "down")[1:] * 30
+    lines += using("stand", "up")[:1] * 30
+    lexicon.import_corpus(write(tmp_path, lines))
+    said = lexicon.show(lexicon.add("stand down")).meaning[0]
+    assert said == "No more fixed than ordinary verbs of its kind, in 8 uses."

@@ -14,8 +14,8 @@ LITERAL, UNCLEAR, FRAGMENT = "looks literal", "may be literal", "fragment"
 OTHER_MEANING = "may have another meaning"
 _WARNINGS = {
     LITERAL: "No line looks idiomatic.",
-    UNCLEAR: "The automatic estimate cannot tell if these lines are idiomatic.",
-    OTHER_MEANING: "The automatic estimate cannot tell if these lines have the entry's meaning.",
+    UNCLEAR: "No line is clearly idiomatic, by an automatic estimate.",
+    OTHER_MEANING: "No line clearly has the entry's meaning, by an automatic estimate.",
     FRAGMENT: "No whole sentence clearly has the expression.",
 }
 

@@ -17,7 +17,7 @@ from phraseo.model import patterns
 from phraseo.model.dimensions import DIMENSIONS
 from phraseo.model.entry import Entry
 from phraseo.model.scores import Score
-from phraseo.model.shapes import is_verbal, is_worded, shape_of
+from phraseo.model.shapes import is_two_word_verb, is_verbal, is_worded, shape_of
 from phraseo.model.text import counted
 
 FEW_USES = 20
@@ -98,6 +98,10 @@ def what_scores_mean(
             said.append(
                 "Its fixedness cannot be told. Its lines vary, but some may be literal or belong "
                 "to another expression. Label those to leave them out."
+            )
+        elif is_two_word_verb(entry) and share < 0.5 and not ordinary:
+            said.append(
+                f"No more fixed than ordinary verbs of its kind, in {counted(uses, 'use')}."
             )
         elif steady and share < 0.5 and not (ordinary or by_words):
             said.append(
@@ -195,6 +199,8 @@ def _constructions(found: Found) -> Iterator[str]:
     passive, modified = share("voice", "passive"), share("adjective", "yes")
     if passive >= _SOMETIMES or (has_object and "voice" in applying):
         yield f"{_how_often(passive, found)} passive"
+    if found.entry.category == "AdvID" and found.entry.components[0].relation != "case":
+        modified = 0  # what stands before *time after time* belongs to another word
     if modified >= _SOMETIMES or ("adjective" in applying and not is_worded(found.entry)):
         yield f"{_how_often(modified, found)} with {_an_adjective(found)}"
     if (split := share("particle", "split")) and facets.shape.relation == patterns.VERB_PARTICLE:
