@@ -163,6 +163,9 @@ def test_a_wording_that_is_left_out_is_named_and_is_no_finding(stands):
     assert article.other_wordings == 12
     assert stands.count("take the stand", Selection(level="tree")) == 19
     assert not {"determiner", "number"} & {each.dimension for each in article.findings}
+    defined(stands, "take a stand")
+    assert stands.count("take the stand", Selection(level="tree")) == 7
+    assert stands.show("take the stand").other_wordings == 0
 
 
 def test_discover_offers_both_articles(stands):

@@ -211,9 +211,7 @@ class Matching:
 
     def other_wordings(self, entry: Entry) -> int:
         """How many lines have its tree, and are left out because they are not worded as typed."""
-        view = self._resources.of(entry.language).of_entry(entry)
-        found = (each.matches for each in view.corpora.candidates(self._own_batch(view, entry)))
-        return sum(int(((m.template == 0) & m.sound & ~m.like).sum()) for m in found)
+        return sum(int((~m.like).sum()) for m in self.found(entry, Selection(level="tree")).parts)
 
     def taken_by_others(self, entry: Entry) -> dict[str, int]:
         """The entries that have lines with its words, because they fit those better."""
