@@ -358,3 +358,14 @@ def test_a_particle_verb_is_not_called_varied_for_being_ordinary(lexicon, tmp_pa
     lexicon.import_corpus(write(tmp_path, lines))
     said = lexicon.show(lexicon.add("stand down")).meaning[0]
     assert said == "No more fixed than ordinary verbs of its kind, in 8 uses."
+
+
+def test_a_rare_form_is_not_named_while_it_may_come_from_literal_lines(make_lexicon, tmp_path):
+    lexicon = make_lexicon("nl")
+    lines = [active("hold", "tongue")] * 16 + [passive("hold", "tongue")] * 3
+    lexicon.import_corpus(write(tmp_path, [*everyday(), *lines]))
+    entry = lexicon.add("hold tongue", category="VID")
+    assert "passive" not in lexicon.show(entry).varies
+    for line in lexicon.find(entry):
+        lexicon.label(entry, line, "idiomatic")
+    assert "sometimes passive" in lexicon.show(entry).varies

@@ -78,9 +78,9 @@ class Articles:
         base = (score.pair_frequency or 0) if rests_on_pair(view, entry) else len(found)
         forms = usual_forms(view, entry, found.parts)
         steady = bool(forms) and forms[0].share >= STEADY and forms[0].determiner is not None
-        unchecked = bool(estimate and estimate.concrete and not estimate.informed)
-        unchecked &= entry.category == "VID" and free > MOSTLY * len(found)
-        meaning = what_scores_mean(entry, score, base, mostly, steady, unchecked)
+        unchecked = not judged.informed and free > MOSTLY * len(found)
+        is_idiom = bool(estimate and estimate.concrete) and entry.category == "VID"
+        meaning = what_scores_mean(entry, score, base, mostly, steady, unchecked and is_idiom)
         if score.fixedness_percentile is not None and 0 < view.corpora.pairs.words < SMALL_CORPUS:
             meaning.append("The parsed corpus is small, so any comparison is rough.")
         if score.reason and score.fixedness is None:
@@ -99,7 +99,7 @@ class Articles:
             other_wordings=self._matching.other_wordings(entry) if found.narrow else 0,
             taken_by={form: n for form, n in taken.items() if n >= max(NOTABLE * len(found), 2)},
             disagreement=next(iter(self._matching.disagreements(view, [entry])), None),
-            varies="" if mostly else how_it_varies(found),
+            varies="" if mostly else how_it_varies(found, unchecked),
             meaning=tuple(meaning),
             levels=self._level_counts(found) if view.corpora.with_lines else {},
             near_misses=near_misses,

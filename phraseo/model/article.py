@@ -14,8 +14,8 @@ LITERAL, UNCLEAR, FRAGMENT = "looks literal", "may be literal", "fragment"
 OTHER_MEANING = "may have another meaning"
 _WARNINGS = {
     LITERAL: "No line looks idiomatic.",
-    UNCLEAR: "No line is clearly idiomatic, by an automatic estimate.",
-    OTHER_MEANING: "No line clearly has the entry's meaning, by an automatic estimate.",
+    UNCLEAR: "Phraseo is not sure that these lines are idiomatic.",
+    OTHER_MEANING: "Phraseo is not sure that these lines have the entry's meaning.",
     FRAGMENT: "No whole sentence clearly has the expression.",
 }
 

@@ -61,10 +61,10 @@ class Judged:
     def __init__(self, found: Found, whole: Found | None = None) -> None:
         """`whole` has all the entry's lines, if `found` is a choice among them."""
         self.found, self._parts, self._entry = found, found.parts, found.entry
-        self._whole, self._informed = whole or found, literal_model().knows(found.entry.language)
+        self._whole, self.informed = whole or found, literal_model().knows(found.entry.language)
         self._concrete = may_be_literal(self._entry) and not is_two_word_verb(self._entry)
         is_light = (self._entry.category or "").startswith("LVC") and not varies_freely(found)
-        has_meanings = self._informed and (is_light or is_two_word_verb(self._entry))
+        has_meanings = self.informed and (is_light or is_two_word_verb(self._entry))
         self._is_judged = (self._concrete or has_meanings) and not is_pair(self._entry)
 
     @classmethod
@@ -138,7 +138,7 @@ class Judged:
         literal, expected = np.mean(odds > 0), np.mean(logistic(odds))
         unclear = np.mean(odds > DOUBTFUL) - literal
         return Estimate(
-            float(literal), float(unclear), float(expected), self._informed, self._concrete
+            float(literal), float(unclear), float(expected), self.informed, self._concrete
         )
 
     def best(self, limit: int) -> dict[int, str]:
@@ -151,7 +151,7 @@ class Judged:
         odds = self.odds[numbers]
         marks = np.where(odds > PLAINLY_LITERAL, LITERAL, UNCLEAR)
         marks = marks if self._concrete else np.array(OTHER_MEANING)
-        highest = DOUBTFUL if self._informed else SAFE  # form alone shows less
+        highest = DOUBTFUL if self.informed else SAFE  # form alone shows less
         doubted = odds > (highest if self._is_judged else PLAINLY_LITERAL)
         doubted &= not is_pair(self._entry)
         doubts = np.where(doubted, marks, np.where(self.quality.whole[numbers], "", FRAGMENT))

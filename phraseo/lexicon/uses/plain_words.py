@@ -38,14 +38,19 @@ _OVERALL = ("More varied than", "More fixed than")
 _BY_WORDS = ("Its words are easier to replace than in", "Its words are harder to replace than in")
 
 
-def how_it_varies(found: Found) -> str:
-    """As in: In these 14 uses: always “the beans”; rarely passive."""
+def how_it_varies(found: Found, unchecked: bool) -> str:
+    """As in: In these 14 uses: always “the beans”; rarely passive.
+
+    If the lines are `unchecked`, what few of them show is left out. Those are often the literal
+    ones, or belong to another expression.
+    """
+    left_out = (_ONCE, "sometimes", "rarely") if unchecked else (_ONCE,)
     if len(found) < MIN_USES:
         return ""
     said = [
         each
         for each in (*_noun_wordings(found), *_constructions(found))
-        if not each.startswith(_ONCE)
+        if not each.startswith(left_out)
     ]
     return f"In these {len(found):,} uses: {'; '.join(said)}." if said else ""
 
