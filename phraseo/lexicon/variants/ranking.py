@@ -37,7 +37,7 @@ from phraseo.model.variants import (
 LIKELY_FROM, LIKELY_IF_THIN, FEW_USES = 0.65, 0.85, 3
 """The confidence from which a variant is called likely, and what is asked where evidence is thin.
 Outside English, with few dictionaries and wordnets, opposites and causatives often reach the first.
-So do near words, if no dictionary has the wording and the corpus hardly has either expression."""
+So do near words, if no dictionary has the wording and there is no corpus."""
 _CONFIRMED_BY = {"entry": "the entry lists it", "link": "it is linked as a variant"}
 VARIANT_LINKS = ("variant_of", "has_variant")
 
@@ -57,7 +57,10 @@ class JudgedProposal:
     def kind(self) -> str:
         if self.confirmed_by:
             return CONFIRMED
-        thin = primary(self.target.view.code) != "en" or self._is_unsupported()
+        unsupported = self._is_unsupported()
+        if unsupported and self.wording.frequency is not None:  # a corpus was asked, in vain
+            return SUBSTITUTION
+        thin = unsupported or primary(self.target.view.code) != "en"
         least = LIKELY_IF_THIN if thin else LIKELY_FROM
         return LIKELY if (self.confidence or 0) >= least else SUBSTITUTION
 
