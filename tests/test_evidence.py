@@ -369,3 +369,15 @@ def test_a_rare_form_is_not_named_while_it_may_come_from_literal_lines(make_lexi
     for line in lexicon.find(entry):
         lexicon.label(entry, line, "idiomatic")
     assert "sometimes passive" in lexicon.show(entry).varies
+
+
+def test_a_pronoun_for_a_preposition_does_not_make_the_best_example(make_lexicon, tmp_path):
+    lexicon = make_lexicon("fr")
+    plain = "{}//PRON/2/nsubj met/mettre/VERB/0/root fin//NOUN/2/obj à//ADP/6/case "
+    plain += f"ce//DET/6/det commerce//NOUN/2/obl {STOP}"
+    odd = "Il//PRON/2/nsubj veut/vouloir/VERB/0/root y//PRON/4/iobj mettre//VERB/2/xcomp "
+    odd += f"fin//NOUN/4/obj {STOP}"
+    lexicon.import_corpus(write(tmp_path, [odd, *map(plain.format, ("Il", "Elle", "On"))]))
+    entry = lexicon.add("mettre fin à", category="VID")
+    assert lexicon.count(entry) == 4
+    assert sorted(ids(lexicon.show(entry).examples)) == ["s2", "s3", "s4"]

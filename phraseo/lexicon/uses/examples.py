@@ -153,10 +153,12 @@ class Judged:
         marks = marks if self._concrete else np.array(OTHER_MEANING)
         highest = DOUBTFUL if self.informed else SAFE  # form alone shows less
         doubted = odds > (highest if self._is_judged else PLAINLY_LITERAL)
+        fits = self._fits[numbers]
+        if self._is_judged and not self.informed:  # an odd form is no sign of the idiom
+            doubted |= (fits <= fits.max(initial=-np.inf) - UNUSUAL) & (odds > -SURE)
         doubted &= not is_pair(self._entry)
         doubts = np.where(doubted, marks, np.where(self.quality.whole[numbers], "", FRAGMENT))
         kept = doubts == "" if "" in doubts else np.ones(len(doubts), bool)
-        fits = self._fits[numbers]
         kept &= fits > fits[kept].max(initial=-np.inf) - UNUSUAL
         if self._is_judged and "" in doubts:
             kept &= odds <= max(SAFE, odds[kept].min() + LESS_SAFE)
