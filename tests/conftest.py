@@ -50,24 +50,40 @@ def shared():
     return SHARED
 
 
+class Schemas:
+    """Called, it gives the address of a new, empty schema."""
+
+    def __init__(self, server):
+        self.server, self.names = server, []
+
+    def __call__(self):
+        self.names.append(name := f"test_{uuid4().hex}")
+        self.server.execute(f"CREATE SCHEMA {name}")
+        return f"{SERVER}{'&' if '?' in SERVER else '?'}options=-csearch_path%3D{name}"
+
+    def keep_first(self, count):
+        while len(self.names) > count:
+            self.server.execute(f"DROP SCHEMA {self.names.pop()} CASCADE")
+
+
 @pytest.fixture(scope="session")
 def new_server_database():
-    """Make the address of an empty schema on the server that PHRASEO_TEST_DATABASE names."""
+    """Schemas on the server that PHRASEO_TEST_DATABASE names."""
     if not SERVER:
         pytest.skip(NO_SERVER)
     import psycopg
 
-    schemas = []
     with psycopg.connect(SERVER, autocommit=True) as server:
+        yield (schemas := Schemas(server))
+        schemas.keep_first(0)
 
-        def make():
-            schemas.append(f"test_{uuid4().hex}")
-            server.execute(f"CREATE SCHEMA {schemas[-1]}")
-            return f"{SERVER}{'&' if '?' in SERVER else '?'}options=-csearch_path%3D{schemas[-1]}"
 
-        yield make
-        for schema in schemas:
-            server.execute(f"DROP SCHEMA {schema} CASCADE")
+@pytest.fixture(autouse=bool(SERVER))
+def _drop_the_schemas_of_a_test(new_server_database):
+    """Thousands of schemas slow the server down. Fixtures of a wider scope made theirs before."""
+    count = len(new_server_database.names)
+    yield
+    new_server_database.keep_first(count)
 
 
 @pytest.fixture(scope="session", autouse=bool(SERVER))
