@@ -5,6 +5,8 @@ work=$(mktemp -d)
 # A test fails if it skips for want of a program, a package or a model.
 export PHRASEO_TEST_COMPLETE=1
 export PHRASEO_TEST_ENCODER=${PHRASEO_TEST_ENCODER:-sentence-transformers/all-MiniLM-L6-v2}
+# The two test workers already use both cores.
+export OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 export PIP_DISABLE_PIP_VERSION_CHECK=1
 # Modules are compiled when first imported, and many tests start Python anew.
 unset PYTHONDONTWRITEBYTECODE
