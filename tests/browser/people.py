@@ -49,6 +49,10 @@ class Person:
     def go(self, name):
         self.click(name, "link")
 
+    def back(self):
+        """A page from the browser's cache reloads at once, which can abort `page.go_back`."""
+        self.page.evaluate("setTimeout(() => history.back())")
+
     def fill(self, label, text):
         self.page.get_by_label(label).locator("visible=true").first.fill(text)
 

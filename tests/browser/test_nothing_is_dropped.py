@@ -68,7 +68,7 @@ def test_triage_keeps_its_marks_and_its_place(person, lexicon):
     expect(pressed).to_have_text(["Accept", "Reject"])
     ada.press("j")
     ada.send("o")
-    ada.page.go_back(wait_until="commit")
+    ada.back()
     expect(ada.page.get_by_role("group", name=forms[2], exact=True)).to_be_focused()
     expect(pressed).to_have_text(["Accept", "Reject"])
     ada.press(*"j" * (len(forms) - 3), "a", "r", "r")
