@@ -177,12 +177,12 @@ def entry_weights(lexicons, arrays):
     models = {"entry": LiteralModel(arrays, "en"), "entry.rule": LiteralModel(arrays, "")}
     rows, labels = defaultdict(list), defaultdict(list)
     for found, parts, other in chain.from_iterable(map(labelled, lexicons)):
-        own, whole = replace(found, parts=parts), (found.thinned(), len(found))
-        designs = {"entry.rule": signals(own, *whole, models["entry.rule"])}
+        own = replace(found, parts=parts)
+        designs = {"entry.rule": signals(own, found, models["entry.rule"])}
         if found.entry.language == "en":
             cues = EntryCues([found.entry], [found.facets.template])
             designs["text"] = np.vstack([cues.signals(part, models["entry"]) for part in parts])
-            designs["entry"] = signals(own, *whole, models["entry"])
+            designs["entry"] = signals(own, found, models["entry"])
         for name, design in designs.items():
             rows[name] += [*design]
             labels[name] += [(label, found.entry.form) for label in other]

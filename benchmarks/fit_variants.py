@@ -29,7 +29,7 @@ from phraseo.measures.network import Perceptron
 
 NETWORKS, UNITS, EPOCHS, BATCH, RATE, DECAY, FOLDS = 6, 32, 12, 512, 0.01, 0.05, 4
 FOR = ("named", "defines", "named_twin", "glossed", "mate", "synonym", "alternation", "uses")
-FOR += ("definitions", "all_senses", "definitions_of_best")
+FOR += ("definitions", "all_senses", "definitions_of_best", "spare_share", "spare_bound")
 AGAINST = ("opposite", "unlisted")
 """More of these signals can only raise the confidence, or only lower it."""
 

@@ -4,6 +4,8 @@ import pytest
 from treebank import PARTICIPLE, THE, A, active, everyday, passive, write
 
 from phraseo import Selection
+from phraseo.lexicon.uses.examples import Estimate
+from phraseo.lexicon.uses.plain_words import how_many_literal
 
 STOP = ".//PUNCT/2/punct"
 
@@ -381,3 +383,33 @@ def test_a_pronoun_for_a_preposition_does_not_make_the_best_example(make_lexicon
     entry = lexicon.add("mettre fin à", category="VID")
     assert lexicon.count(entry) == 4
     assert sorted(ids(lexicon.show(entry).examples)) == ["s2", "s3", "s4"]
+
+
+def test_a_wording_with_a_possessor_is_not_an_entry_with_another_determiner(lexicon, cli):
+    entry = lexicon.add("walk all the line")
+    assert not lexicon.resolve("walk one's line").id
+    assert not lexicon.resolve("walk the line").id
+    assert lexicon.resolve("walk line") == entry
+    for command in ("show", "find", "variants", "profile"):
+        said = cli(command, "walked all the line").err
+        assert "is taken as the entry 'walk all the line'" in said
+
+
+def test_no_number_of_literal_lines_is_given_from_weak_verdicts():
+    weak = Estimate(0.8, 0.2, weak=0.9, expected=0.6, informed=True, concrete=True)
+    assert "cannot tell how many" in how_many_literal(weak, 50, False)
+    assert "takes 40 of them" in how_many_literal(weak._replace(weak=0.3), 50, False)
+
+
+def test_a_definition_by_a_participle_makes_an_adjective(lexicon, tmp_path):
+    rows = {
+        "cut to the bone": "Reduced by much.",
+        "all thumbs": "Fumbling clumsily.",
+        "big sleep": "Ending of life.",
+        **{f"{verb} the dust": "To fail." for verb in ("bite", "kiss", "lick", "eat", "hit")},
+    }
+    file = tmp_path / "list.csv"
+    file.write_text("idiom,meaning\n" + "".join(f"{a},{b}\n" for a, b in rows.items()))
+    lexicon.import_entries(file)
+    kinds = [lexicon.entry(form).category == "AdjID" for form in rows]
+    assert kinds[:3] == [True, True, False]

@@ -576,3 +576,44 @@ def test_the_corpus_tells_a_light_verb_construction_from_an_idiom(make_lexicon, 
     lexicon.import_corpus(write(tmp_path, sentences))
     found = [lexicon.add(form).category for form in ("aver voglia di", "aver luogo")]
     assert found == ["LVC.full", "VID"]
+
+
+def test_two_clitics_before_a_verb_are_pronouns(make_lexicon, tmp_path):
+    sentences = [
+        "Se/se/SCONJ/3/mark la/il/DET/3/det filò/filò/PROPN/0/root",
+        f"E//CCONJ/4/cc se//SCONJ/4/mark la//PRON/4/obj filava/filare/VERB/0/root/{THIRD}",
+        "Pensò/pensare/VERB/0/root di//ADP/3/case filarsela//NOUN/1/obl",
+        f"Ride/ridere/VERB/0/root se//SCONJ/4/mark la//PRON/4/obj fila/filare/VERB/1/advcl/{THIRD}",
+    ]
+    lexicon = make_lexicon("it")
+    lexicon.import_corpus(parsed_by_spacy(tmp_path, [*sentences, *ITALIAN]))
+    assert texts(lexicon, "filarsela") == ["Se la filò", "E se la filava", "Pensò di filarsela"]
+
+
+def test_a_german_verb_is_not_cut_into_invented_lemmas(make_lexicon, tmp_path):
+    lexicon = make_lexicon("de")
+    lexicon.import_corpus(write(tmp_path, ["len//VERB/0/root ken//VERB/1/conj"]))
+    assert outline(lexicon.analyse("Blicke lenken")) == "blick/obj lenken/root"
+    assert outline(lexicon.analyse("es ehrlich meinen")).endswith("meinen/root")
+
+
+def test_a_lemma_that_one_form_was_given_does_not_bring_its_other_forms(make_lexicon, tmp_path):
+    letting = "Er//PRON/2/nsubj ließ/lassen/VERB/0/root {} {}/VERB/2/xcomp"
+    sentences = [
+        letting.format("sich//PRON/4/iobj/Reflex=Yes", "gefallen/gefallen"),
+        letting.format("sich//PRON/4/iobj/Reflex=Yes", "gefallen/fallen"),
+        letting.format("sich//PRON/4/obj/Reflex=Yes", "fallen/fallen"),
+    ]
+    lexicon = make_lexicon("de")
+    lexicon.import_corpus(write(tmp_path, sentences))
+    assert texts(lexicon, "sich gefallen lassen") == ["Er ließ sich gefallen"] * 2
+
+
+def test_an_order_has_a_reflexive_whatever_the_parser_made_of_its_verb(make_lexicon, tmp_path):
+    sentences = [
+        f"Nimm/nehmen/VERB/0/root/{THIRD} dir//PRON/1/iobj Zeit//NOUN/1/obj",
+        f"Er//PRON/2/nsubj nimmt/nehmen/VERB/0/root/{THIRD} dir//PRON/2/iobj Zeit//NOUN/2/obj",
+    ]
+    lexicon = make_lexicon("de")
+    lexicon.import_corpus(write(tmp_path, sentences))
+    assert texts(lexicon, "sich Zeit nehmen") == ["Nimm dir Zeit"]

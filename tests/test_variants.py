@@ -336,3 +336,21 @@ def test_a_likely_variant_that_is_an_entry_has_the_count_of_that_entry(idioms, t
     assert idioms.variant_count(ROOF, CEILING) == idioms.count(CEILING) == 13
     (each,) = (each for each in idioms.variant_queue(limit=0) if each.variant in (ROOF, CEILING))
     assert each.frequency == idioms.count(each.variant)
+
+
+def test_a_word_that_many_lines_add_gives_a_variant(lexicon, tmp_path):
+    def putting(*adjective):
+        noun = 4 + len(adjective)
+        return " ".join(
+            [
+                f"They//PRON/2/nsubj set//VERB/0/root their//PRON/{noun}/nmod:poss/Poss=Yes",
+                *(f"{word}//ADJ/{noun}/amod" for word in adjective),
+                f"affairs/affair/NOUN/2/obj/Number=Plur in//ADP/{noun + 2}/case order//NOUN/2/obl",
+            ]
+        )
+
+    uses = [putting("own")] * 12 + [putting()] * 9 + [putting("foreign")] * 2
+    lexicon.import_corpus(write(tmp_path, everyday() + uses))
+    first = lexicon.variants(lexicon.add("set one's affairs in order", definition="To tidy."))[0]
+    assert (first.variant, first.frequency) == ("set one's own affairs in order", 12)
+    assert "many of the lines have this word" in first.reasons

@@ -8,10 +8,9 @@ import typer
 from phraseo.commands import options
 from phraseo.commands.authored import authored_sections, sense_lines
 from phraseo.commands.calls import Commands, Printing
-from phraseo.commands.output import console, readable, tell
+from phraseo.commands.output import console, readable
 from phraseo.commands.selection import marked
 from phraseo.exporters.rows import cell_text, write_json
-from phraseo.model.text import key
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -35,12 +34,10 @@ def show(
     """Show an expression's article: senses, uses, how it varies, variants and examples."""
     if call.format in ("tsv", "csv"):
         call.refuse("on the one row of scores", "whole")
-    article = call.lexicon.show(expression, language=call.language)
+    article = call.lexicon.show(call.meant(expression))
     if call.format == "json":
         write_json(article, sys.stdout)
     elif call.format == "table":
-        if article.entry.id and key(expression) not in (key(article.entry.form), article.entry.id):
-            tell(f"'{expression}' is under this entry:")
         print_article(article, whole)
     else:
         call.print([article.score])

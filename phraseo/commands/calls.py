@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING, Any
 import typer
 
 from phraseo.commands import options
-from phraseo.commands.output import NOTHING, print_rows
+from phraseo.commands.output import NOTHING, print_rows, tell
 from phraseo.commands.overview import Command, CommandGroup
 from phraseo.errors import refuse_unused
 
 if TYPE_CHECKING:
     from phraseo.lexicon.front import Lexicon
+    from phraseo.model.entry import Entry
 
 
 @dataclass
@@ -63,6 +64,15 @@ class Printing(Call):
 
     def print(self, rows: Iterable[Any], empty: str = NOTHING, brief: Sequence[str] = ()) -> None:
         print_rows(rows, self.format, empty=empty, brief=brief)
+
+    def meant(self, expression: str) -> "Entry":
+        """The entry that the words mean, or their analysis. It says so if it took other words."""
+        from phraseo.model.text import key
+
+        entry = self.lexicon.resolve(expression, self.language)
+        if entry.id and key(expression) not in (key(entry.form), entry.id):
+            tell(f"'{expression}' is taken as the entry '{entry.form}'.")
+        return entry
 
 
 class Commands(typer.Typer):

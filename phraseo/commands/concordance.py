@@ -69,7 +69,7 @@ def find(
     grouped: Callable[..., list[Group]]
     found: Callable[..., list[Match]]
     if pattern is None:
-        entry = lexicon.resolve(expression or "", language)
+        entry = call.meant(expression or "")
         counted, grouped = partial(lexicon.count, entry), partial(lexicon.group, entry)
         found = partial(lexicon.find, entry, predict=predict)
         empty = "No line matches. Try a looser level, such as --level window."

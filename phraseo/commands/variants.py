@@ -77,7 +77,7 @@ def variants(
         )
     elif accept is not None:
         entry = lexicon.accept_variant(expression, accept, together=together, language=language)
-        counted = "as the entry's" if together else "apart"
+        counted = "as the entry's" if together else "apart, in the way that any entry's are"
         tell(f"'{accept}' is a variant of '{entry.form}'. Its uses are counted {counted}.")
         if entry.status == "approved":
             tell("The entry is approved, so its variant will be published with it.")
@@ -85,12 +85,14 @@ def variants(
         entry = lexicon.reject_variant(expression, reject, language=language)
         tell(f"'{reject}' will not be offered for '{entry.form}' again.")
     elif lines is not None:
-        found = lexicon.variant_lines(expression, lines, language=language, limit=limit)
+        found = lexicon.variant_lines(call.meant(expression), lines, limit=limit)
         print_lines(found, call.format, "The corpus has no line with this wording.")
     else:
-        asked = call.arguments("limit", "format", "together", *_ACTIONS)
-        _print(call, lexicon.variants(limit=limit, **asked), any(map(call.given, _PUBLISHED)))
-        if harvest := lexicon.harvested(expression, language):
+        entry = call.meant(expression)
+        asked = call.arguments("expression", "limit", "format", "together", *_ACTIONS)
+        rows = lexicon.variants(entry, limit=limit, **asked)
+        _print(call, rows, any(map(call.given, _PUBLISHED)))
+        if harvest := lexicon.harvested(entry):
             tell(harvest.on_others)
 
 

@@ -33,12 +33,13 @@ def profile(
     limit: Annotated[int, typer.Option(min=0, help="Most fillers of a slot; 0 prints all.")] = 8,
 ) -> None:
     """Show how an expression varies. 'find --where DIMENSION=VALUE' gives any row's lines."""
-    found = call.lexicon.profile(expression, chosen.selection(), language=call.language)
+    entry = call.meant(expression)
+    found = call.lexicon.profile(entry, chosen.selection())
     if call.format == "table" and found.uses:
         _print_profile(found, limit)
     else:
         call.print(_profile_rows(found, limit), empty=found.reason or "")
-    if not chosen.pair and (harvest := call.lexicon.harvested(expression, call.language)):
+    if not chosen.pair and (harvest := call.lexicon.harvested(entry)):
         tell(f"By default it has {harvest.summary}")
 
 

@@ -48,10 +48,16 @@ class Batch:
         self.sizes, self.head, self.dependent, self.noun = (
             np.array(places, np.intp).reshape(-1, 4).T
         )
-        kinds = [(t.flat, t.by_order, t.as_worded, t.free, t.defined) for t in templates]
-        self.flat, self.by_order, self.as_worded, self.free, self.defined = (
-            np.array(kinds, bool).reshape(-1, 5).T
+        kinds = [(t.flat, t.by_order, t.as_worded, t.free, t.defined, t.light) for t in templates]
+        self.flat, self.by_order, self.as_worded, self.free, self.defined, self.light = (
+            np.array(kinds, bool).reshape(-1, 6).T
         )
+        self.borrowed = [
+            (number, place, lemma)
+            for number, template in enumerate(templates)
+            for place, node in enumerate(template.nodes)
+            for lemma in node.borrowed
+        ]
         self.reach = np.where(self.as_worded, 2 * self.sizes + self.gaps.sum(axis=1), REACH)
         """How far a word of a sound match can be from any other."""
         self.reach[(self.sets == ANY_WORD).any(axis=1) & ~self.as_worded] = OPEN_REACH

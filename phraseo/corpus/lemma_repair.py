@@ -36,7 +36,7 @@ class WordType(NamedTuple):
     determined: bool
     """Whether it follows a word that opens a noun phrase."""
     opens: bool
-    """Whether it opens a sentence or follows a mark, so that a capital says nothing."""
+    """Whether no capital shows a name: it has none, or opens a sentence, or follows a mark."""
     helped: bool
     """Whether it follows an auxiliary."""
     uses: int

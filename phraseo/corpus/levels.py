@@ -269,7 +269,12 @@ class Bindings(Bound):
             possessed |= self.shard.feature_bits(family.heads - 1) & int(Feature.POSSESSIVE) != 0
             failed |= (needs & Need.POSSESSOR != 0) & ~possessed
             failed |= (needs & Need.OWNER != 0) & ~possessed & ~family.any(named)
-            failed |= (needs & Need.REFLEXIVE != 0) & ~family.any(reflexives(family))
+            lacking = (needs & Need.REFLEXIVE != 0) & ~family.any(reflexives(family))
+            for other in words[:, owners] if lacking.any() else ():  # *sich gefallen lassen*
+                rows = np.flatnonzero(lacking & among(self.shard.tags(other), VERBS))
+                verbs = Children(self.shard, other[rows], words.T[owners[rows]])
+                lacking[rows] = ~verbs.any(reflexives(verbs))
+            failed |= lacking
         return np.asarray(np.bincount(owners[failed], minlength=words.shape[1]) == 0)
 
     def _opened(self, family: Children, needs: Array, matches: Array) -> Array:

@@ -24,6 +24,8 @@ def are_reflexive(shard: Shard, words: Array) -> Array:
         pronouns = words[personal]
         subject = _subjects(shard, shard.heads(pronouns))
         is_same = subject == _person(own[personal])
+        if language(shard.language).impersonal_subjects:
+            is_same |= _in_orders(shard, pronouns)
         if "expl:pv" in shard.relations:
             is_same |= shard.relation[pronouns] == shard.relations.index("expl:pv")
         is_expletive = shard.roles(pronouns) == Role.EXPLETIVE
@@ -31,6 +33,15 @@ def are_reflexive(shard: Shard, words: Array) -> Array:
             shard.roles(pronouns) != Role.SUBJECT
         )
     return found
+
+
+def _in_orders(shard: Shard, pronouns: Array) -> Array:
+    """Where clauses need a subject, *you* after a verb that has none is reflexive: *nimm dich*."""
+    verbs = shard.heads(pronouns)
+    is_order = ~Children(shard, verbs).has(Role.SUBJECT, Role.PASSIVE_SUBJECT, Role.AUXILIARY)
+    is_order &= (pronouns == verbs + 1) & (shard.roles(verbs) != Role.CONJUNCT)
+    is_second = value_of(shard.feature_bits(pronouns), "person") == code("person", "second")
+    return np.asarray(is_order & is_second)
 
 
 def _person(feature_bits: Array) -> Array:

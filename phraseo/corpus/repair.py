@@ -24,6 +24,7 @@ _COLUMNS = ("FORM", "LEMMA", "UPOS", "XPOS", "FEATS")
 _SMALL_TAGS = ("ADP", "DET", "PRON")
 _BEFORE_NOUNS = ["DET", "ADP", "ADJ", "NUM"]
 _ARTICLE = "det"
+_DEPENDENT_CLAUSES = ["advcl", "ccomp", "xcomp", "csubj"]
 
 
 class Part(NamedTuple):
@@ -52,6 +53,7 @@ def repaired(parsed: Parsed, language: Language, beside: Sequence[Shard] = ()) -
             determiner=pl.col("DEPREL") == "det",
             determined=pl.col("UPOS").shift(1, fill_value="_").is_in(_BEFORE_NOUNS),
             opens=(pl.col("UPOS").shift(1, fill_value="_") == "PUNCT")
+            | (pl.col("FORM") == pl.col("FORM").str.to_lowercase())
             | pl.int_range(pl.len()).is_in(parsed.starts.tolist()),
             helped=pl.col("LEMMA").shift(1, fill_value="_").is_in([*language.auxiliaries]),
         )
@@ -82,7 +84,34 @@ def repaired(parsed: Parsed, language: Language, beside: Sequence[Shard] = ()) -
         changes[TOKENS if new[1:] else LEMMAS] += word.uses * (
             bool(new[1:]) or key_of(new[0].LEMMA) != word.lemma
         )
-    return replace(_expanded(parsed, words, types, parts, has_trees), repaired=+changes)
+    parsed = replace(_expanded(parsed, words, types, parts, has_trees), repaired=+changes)
+    return _with_clitic_groups(parsed, language) if has_trees and language.clitic_hosts else parsed
+
+
+def _with_clitic_groups(parsed: Parsed, language: Language) -> Parsed:
+    """Two clitics before a verb are pronouns, though a parser reads *se la* as *if the*.
+
+    The first stays a conjunction if it opens a dependent clause, and the second is its object.
+    """
+    words, tag = parsed.words, pl.col("UPOS")
+    pronouns = {
+        form: reading.lemma
+        for form, readings in language.function_words.items()
+        for reading in readings
+        if reading.upos == "PRON"
+    }
+    form = pl.col("FORM").str.to_lowercase().str.replace("’", "'", literal=True)
+    whole = form.replace({short: full for short, full in pronouns.items() if short[-1] == "'"})
+    is_dependent = pl.lit(words["DEPREL"].gather(parsed.heads)).is_in(_DEPENDENT_CLAUSES)
+    is_dependent |= pl.lit(words["FEATS"].gather(parsed.heads)).str.contains("Mood=Sub")
+    opens = (tag == "SCONJ") & (pl.col("DEPREL") == "mark") & (tag.shift(-1) == "PRON")
+    first = (form + " " + whole.shift(-1)).is_in([*language.clitics]) & ~(opens & is_dependent)
+    first = (first & tag.shift(-2).is_in(VERB_TAGS)).fill_null(False)
+    mistaken = (first | first.shift(1, fill_value=False)) & (tag != "PRON")
+    mended = {"LEMMA": form.replace(pronouns), "UPOS": pl.lit("PRON"), "XPOS": pl.lit("_")}
+    mended["FEATS"] = pl.lit("Clitic=Yes|PronType=Prs")
+    columns = {n: pl.when(mistaken).then(new).otherwise(n) for n, new in mended.items()}
+    return replace(parsed, words=words.with_columns(**columns))
 
 
 def _types_of(shards: Sequence[Shard]) -> Iterator[WordType]:
@@ -186,15 +215,17 @@ class _Mender:
 
     def _with_clitics(self, given: Part, word: WordType) -> list[Part]:
         """A form that the dictionary has stays whole, unless the parser saw a clitic in it."""
-        seen = " " in word.lemma
-        if not word.form.endswith(self._tails) or word.upos == "PROPN":
+        seen, is_name = " " in word.lemma, word.upos == "PROPN" and not given.FORM.islower()
+        if not word.form.endswith(self._tails) or is_name:
             return []
-        if not seen and (word.upos not in VERB_TAGS or self._lemmatiser.is_listed(word.form)):
+        if not seen and self._lemmatiser.is_listed(word.form):
             return []
         for tail, clitics in self._groups.items():
             host = word.form.removesuffix(tail)
             if host != word.form and (verb := self._host(host, tail)):
                 lemma, features = verb
+                if not (seen or features or word.upos in VERB_TAGS):
+                    continue  # against the parser's tag, only an infinitive is sure
                 upos = word.upos if word.upos in VERB_TAGS else "VERB"
                 features = features or self._verb_features.get(host, _without_clitic(given.FEATS))
                 head = Part(given.FORM[: len(host)], lemma, upos, given.XPOS, features)

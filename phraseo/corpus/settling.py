@@ -23,8 +23,8 @@ VARIATION = 0.25
 """Other wordings count up to this share of the typed one."""
 ESTABLISHED = 5
 """With no sense, they count unless the typed wording has so many uses, and a definite article that
-it lacks has more: *chiudere un occhio* beside *chiudere gli occhi*. English is left to the estimate
-of literal lines."""
+it lacks has more: *chiudere un occhio* beside *chiudere gli occhi*. If an idiom has no article,
+half as many are enough: *fare colpo*. English is left to the estimate of literal lines."""
 CLEAR_SHARE = 0.25
 GOVERNED, GOVERNED_IF_COMMON = 0.2, 0.45
 """A preposition belongs to a verb if it follows this share of the verb's uses."""
@@ -82,6 +82,7 @@ def settle(shards: Sequence[Shard], batch: Batch, totals: Totals) -> None:
             dict(zip(*(c.tolist() for c in np.unique(keys, return_counts=True)), strict=True))
         )
         held = [*held, each] if rows <= HELD_ROWS else []
+    definite *= 1 + ((typed == _NOT_DEFINITE[0]) & (definite >= ESTABLISHED) & ~batch.light)
     outnumbered = (like >= ESTABLISHED) & (definite > like)
     narrow = np.where(batch.defined, unlike > VARIATION * like, outnumbered) & ~batch.free
     narrow &= passive < np.maximum(PASSIVE * like, 2)

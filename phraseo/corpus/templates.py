@@ -131,6 +131,9 @@ class TemplateNode:
     form: str = ""
     article: int = -1
     """The kind of the article that is typed just before it."""
+    borrowed: frozenset[str] = frozenset()
+    """Those of `lemmas` that are other words, and match only in the typed form. A tagger may give
+    *fallen* to *gefallen*, and *fallen lassen* is still not *gefallen lassen*."""
 
 
 @dataclass(frozen=True)
@@ -149,6 +152,7 @@ class Template:
     """Whether its words count with any determiner and number, however common those are."""
     defined: bool = True
     """Whether a sense is claimed for this very wording."""
+    light: bool = False
 
     @property
     def words(self) -> list[str]:
@@ -167,7 +171,7 @@ class Template:
         """A copy in which one node matches any word of this tag. Many entries share such a copy."""
         tags = NOUNS if upos in NOUN_TAGS else bits(TAG[upos])
         node = replace(self.nodes[index], lemma="", lemmas=frozenset(), tags=tags, form="")
-        node = replace(node, needs=node.needs & ~Need.FORM)
+        node = replace(node, needs=node.needs & ~Need.FORM, borrowed=frozenset())
         nodes = (*self.nodes[:index], node, *self.nodes[index + 1 :])
         return replace(self, nodes=tuple(replace(each, component=-1) for each in nodes))
 
@@ -209,13 +213,16 @@ def template_of(
         wide = slack or as_worded
         gap = slack + sum(SLOT_WORDS if other.slot and wide else 1 for other in between)
         articles = [other for other in between if other.feature("Definite") and not other.optional]
+        lemmas, form = _lemmas(entry, index, lemmas_of, stems_of), _whole_form(parts, index)
+        own = _lemmas(entry, index, lambda _: (), stems_of) if form and index in content else lemmas
         node = TemplateNode(
             index,
             parts[index].lemma or key(parts[index].form),
-            _lemmas(entry, index, lemmas_of, stems_of),
+            lemmas,
             needs=needs if wide else needs | Need.AS_TYPED,
             gap=gap if place else 0,
-            form=_whole_form(parts, index),
+            form=form,
+            borrowed=lemmas - own,
             article=code("determiner", typed_determiner(articles)) if articles else -1,
         )
         node = node if root is None else _in_tree(node, entry, kept, len(content))
@@ -234,9 +241,10 @@ def template_of(
     wavering |= len(kept) > 1 and not language(typed.language).name
     by_order = as_worded or len(content) + (len(parts) > 2 or wavering) >= 3
     indefinite = any(part.feature("Definite") == "Ind" for part in parts)
-    is_light = indefinite and (typed.category or "").startswith("LVC")
-    free = is_light or typed.category == "collocation" or (len(content) >= 3 and not as_worded)
-    kinds = (root is None, by_order, as_worded, free, typed.defined)
+    is_light, is_long = (typed.category or "").startswith("LVC"), len(content) >= 3
+    free = (is_light and indefinite) or typed.category == "collocation"
+    free |= is_long and not as_worded
+    kinds = (root is None, by_order, as_worded, free, typed.defined, is_light)
     template = Template(tuple(nodes), head, dependent, noun, *kinds)
     for place in reversed(range(len(kept))):
         if "-" in (word := parts[kept[place]]).form and not word.alternatives:
@@ -392,7 +400,7 @@ def _cut_at_hyphens(template: Template, place: int, form: str, lemmas_of: Lemmas
     needs = kept | whole.needs & Need.AS_TYPED
     cut[0] = replace(cut[0], gap=whole.gap, article=whole.article, needs=needs)
     lemmas = frozenset({last, whole.lemma.rpartition("-")[2], *lemmas_of(last)})
-    ending = replace(whole, lemmas=lemmas, gap=0, article=-1, form=last)
+    ending = replace(whole, lemmas=lemmas, gap=0, article=-1, form=last, borrowed=frozenset())
     nodes[place : place + 1] = [*cut, ending]
     head, dependent, noun = map(moved, (template.head, template.dependent, template.noun))
     places = {"head": head, "dependent": dependent, "noun": noun}

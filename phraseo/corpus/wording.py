@@ -108,9 +108,20 @@ class Wording(Bound):
         return np.asarray(in_order & ~wrong.any(axis=0))
 
     def has_forms(self) -> Array | bool:
+        batch, fits = self.batch, True
+        if batch.borrowed:
+            numbers, places, lemmas = zip(*batch.borrowed, strict=True)
+            cells = np.array(numbers) * batch.width + places
+            own = self.template * batch.width + np.arange(len(self.words))[:, None]
+            foreign = np.isin(
+                own << 32 | self.shard.lemma[self.words],
+                cells << 32 | self.shard.lemmas.find_all(lemmas),
+            )
+            spelt = self._forms(self.words, foreign) == self.of(batch.typed)
+            fits = (spelt | ~foreign).all(axis=0)
         if not self.any_asks(Need.FORM):
-            return True
-        return np.asarray((self._as_typed | ~self.asks(Need.FORM)).all(axis=0))
+            return fits
+        return np.asarray(fits & (self._as_typed | ~self.asks(Need.FORM)).all(axis=0))
 
     def like(self, head: Array) -> Array:
         """Whether determiners, numbers and objects are as typed, with nothing put in between."""

@@ -37,9 +37,9 @@ class FamilyMember:
     frequency: int | None
     entry_id: str | None = None
     likely: bool = False
+    """Whether nobody has confirmed it yet."""
     scale: float = 1.0
     """How many times as much text as the corpora have it is counted in, after a harvest."""
-    """Whether nobody has confirmed it yet."""
 
 
 def core(entry: Entry) -> list[int]:

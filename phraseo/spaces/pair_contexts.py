@@ -1,13 +1,12 @@
 """What surrounds the pairs of one relation: the topics of their lines, and their neighbours."""
 
-from collections import Counter
 from collections.abc import Sequence
 from zlib import crc32
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from phraseo.arrays import Array, Strings, locate, quantised, spread
+from phraseo.arrays import Array, locate, quantised, spread
 from phraseo.corpus.counts import Counts
 from phraseo.corpus.family import Children
 from phraseo.corpus.joining import sentence_bounds
@@ -30,7 +29,6 @@ def pair_contexts(
     """A row for each of the sorted `keys`, and a last one of zeros. Vectors have the length 127."""
     shape = (len(keys) + 1, BUCKETS)
     topics, neighbours = csr_array(shape, dtype=np.int64), csr_array(shape, dtype=np.int64)
-    adjectives: Counter[tuple[int, str, bool]] = Counter()
     frames = np.zeros((shape[0], 8))
     for shard in shards:
         pairs = find_pairs(shard, relation)
@@ -43,21 +41,12 @@ def pair_contexts(
         owners, features = _neighbours(pairs.uses, hashes)
         neighbours += tally(rows[owners], features % BUCKETS, shape)
         frames += valency(pairs.uses.of_head, rows, shape[0])
-        adjectives.update(_adjectives(pairs.uses, rows))
     random = np.random.default_rng(0).standard_normal((BUCKETS, NEIGHBOUR_SIZE), np.float32)
     meanings = _meanings(space) if space else random[:, :TOPIC_SIZE]
-    best = {
-        row: (lemma, uses, after) for (row, lemma, after), uses in adjectives.most_common()[::-1]
-    }
-    lemmas, uses, after = zip(
-        *(best.get(at, ("", 0, False)) for at in range(shape[0])), strict=True
-    )
-    return Strings.of(lemmas).arrays("modifiers") | {
+    return {
         "topics": _projected(topics, meanings),
         "neighbours": _projected(neighbours, random),
         "valency": valency_shares(frames),
-        "modifier_uses": np.array(uses, np.int32),
-        "follows": np.array(after, bool),
     }
 
 
@@ -112,14 +101,6 @@ def _neighbours(uses: Uses, hashes: Array) -> tuple[Array, Array]:
         found.append((owners[case >= 0], hashes[shard.lemma[case[case >= 0]]] + 3))
     owners, features = map(np.concatenate, zip(*found, strict=True))
     return owners, features
-
-
-def _adjectives(uses: Uses, rows: Array) -> list[tuple[int, str, bool]]:
-    family = Children(uses.shard, uses.dependent, uses.words)
-    kept = family.being(Role.ADJECTIVE) & (rows[family.owners] >= 0)
-    owners, words = family.owners[kept], family.children[kept]
-    lemmas, after = uses.shard.lemmas.take(uses.shard.lemma[words]), words > uses.dependent[owners]
-    return list(zip(rows[owners].tolist(), lemmas, after.tolist(), strict=True))
 
 
 def _meanings(space: Space) -> Array:

@@ -14,7 +14,7 @@ from phraseo.lexicon.storage.cache import Cache, Derived
 from phraseo.lexicon.storage.folder import Folder
 from phraseo.model.entry import Entry, Expression
 from phraseo.model.forms import identity_of, lookup_keys
-from phraseo.model.forms.keys import inflects
+from phraseo.model.forms.keys import inflects, may_stand_for
 from phraseo.model.patterns import RELATIONS
 from phraseo.model.shapes import pair_entry
 from phraseo.model.text import key
@@ -22,7 +22,7 @@ from phraseo.model.validation import line
 from phraseo.schema import entries as tables
 from phraseo.schema.entries import entries
 
-BY_LEMMAS = "4:"
+BY_LEMMAS, WITHOUT_DETERMINERS = "4:", "5:"
 _LANGUAGES = Derived("languages", entries=True)
 _PAIR = re.compile(rf"([^+]+) \+ ([^+]+?)(?: \(({'|'.join(RELATIONS)})\))?")
 
@@ -121,7 +121,10 @@ class Lookup:
             if typed.bare and loose.startswith(BY_LEMMAS):
                 continue  # *have word* is no nearer to *have words* than to *have a word*
             keyed = select(tables.lookup_keys.c.entry_id).filter_by(key=loose)
-            if fits := self._store.where(in_language, entries.c.id.in_(keyed)):
+            fits = self._store.where(in_language, entries.c.id.in_(keyed))
+            if loose.startswith(WITHOUT_DETERMINERS):
+                fits = [entry for entry in fits if may_stand_for(typed, entry)]
+            if fits:
                 fits = [entry for entry in fits if entry.status != "rejected"] or fits
                 return fits, all(inflects(typed, entry, loose) for entry in fits)
         others = () if language else self._cache.value(_LANGUAGES, self._store.languages)

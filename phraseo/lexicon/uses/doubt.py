@@ -9,9 +9,11 @@ import numpy as np
 
 from phraseo.arrays import Array, is_in, unit
 from phraseo.corpus.shard import evenly_spread
+from phraseo.corpus.templates import Template
 from phraseo.lexicon.uses.matching import Found
 from phraseo.lexicon.uses.misfits import misfits
-from phraseo.model.shapes import is_pronominal, is_two_word_verb
+from phraseo.model.entry import Entry
+from phraseo.model.shapes import is_pronominal, is_two_word_verb, is_verbal
 from phraseo.usage.entry_cues import (
     content_lemmas,
     defining_words,
@@ -33,10 +35,10 @@ OWN_WEIGHTS, VECTORS = 0.4, 0.6
 """Signals that are scaled down get smaller weights, so that few labels cannot mislead them."""
 
 
-def log_odds(found: Found, whole: Found, uses: int, model: LiteralModel) -> Array:
-    """`whole` is a sample of all the entry's `uses` lines, and `found` has those to judge."""
+def log_odds(found: Found, whole: Found, model: LiteralModel) -> Array:
+    """`whole` has all the entry's lines, and `found` has those to judge."""
     weights = model.arrays["entry" if model.knows(found.entry.language) else "entry.rule"]
-    rows = signals(found, whole, uses, model)
+    rows = signals(found, whole, model)
     odds = trusting_other_wordings(rows, rows @ weights[:-1] + weights[-1])
     if varies_freely(whole):
         return np.asarray(-np.logaddexp(-odds, ONE_WORD))
@@ -55,10 +57,11 @@ def varies_freely(found: Found) -> bool:
     return (found.entry.category or "").startswith("LVC") and bool(template and template.free)
 
 
-def signals(found: Found, whole: Found, uses: int, model: LiteralModel) -> Array:
+def signals(found: Found, whole: Found, model: LiteralModel) -> Array:
     """A row for each line. It opens with the log odds from its own cues, and its other wording."""
     lines = np.vstack([of_lines(part, model) for part in found.parts])
-    every = lines if whole is found else np.vstack([of_lines(m, model) for m in whole.parts])
+    sample, uses = whole.thinned, len(whole)
+    every = lines if found is sample else np.vstack([of_lines(m, model) for m in sample.parts])
     template, defining = whole.facets.template, defining_words(whole.entry)
     counts = whole.totals.of_lemmas(template.words if template else [])
     shared = [
@@ -79,11 +82,21 @@ def signals(found: Found, whole: Found, uses: int, model: LiteralModel) -> Array
     shared = [np.log(whole.as_typed), np.log(uses), np.log1p(counts.get(head, 0)) - 8]
     shared += [np.log1p(len(senses)), np.log1p(sum(len(sense.synsets) for sense in senses))]
     meaning, topics = model.meaning(defining), _topics(found, model)
-    about = _of_topics(topics, found, whole, rarest, meaning, model)
+    shared.append(np.log1p(_typed_gap(whole.entry, template)))
+    mean = (topics if found is sample else _topics(sample, model)).mean(axis=0)
+    about = _of_topics(topics, mean, whole, rarest, meaning, model)
     rows = np.column_stack([rows, np.tile(shared, (len(rows), 1)), about])
     words_near = np.vstack([model.words_near(m.shard, line_cues(m)) for m in found.parts])
     vectors = np.hstack([words_near, topics, np.tile(meaning, (len(rows), 1))])
-    return np.hstack([rows, rows * OWN_WEIGHTS * is_two_word_verb(found.entry), vectors * VECTORS])
+    kinds = (is_two_word_verb(found.entry), not is_verbal(found.entry))
+    return np.hstack([rows, *(rows * OWN_WEIGHTS * kind for kind in kinds), vectors * VECTORS])
+
+
+def _typed_gap(entry: Entry, template: Template | None) -> int:
+    """How many typed words stand among the matched ones, as *one's* does in *have one's way*."""
+    matched = [node.component for node in template.nodes] if template else [0]
+    between = {*range(min(matched), max(matched))}.difference(matched)
+    return sum(not entry.components[at].optional for at in between)
 
 
 def _topics(lines: Found, model: LiteralModel) -> Array:
@@ -91,12 +104,11 @@ def _topics(lines: Found, model: LiteralModel) -> Array:
 
 
 def _of_topics(
-    own: Array, found: Found, whole: Found, word: str, meaning: Array, model: LiteralModel
+    own: Array, mean: Array, whole: Found, word: str, meaning: Array, model: LiteralModel
 ) -> Array:
     """Literal lines are about what `word` is about elsewhere, and idiomatic ones about what the
     definitions say."""
-    mean, others = (own if whole is found else _topics(whole, model)).mean(axis=0), [own[:0]]
-    taken = {part.shard: part.words for part in whole.parts}
+    others, taken = [own[:0]], {part.shard: part.words for part in whole.parts}
     spots = [
         (shard, places[~is_in(places, taken.get(shard, places[:0]))])
         for shard in evenly_spread(whole.totals.shards, COMPARED_SHARDS)
@@ -107,7 +119,7 @@ def _of_topics(
     elsewhere = np.vstack(others).sum(axis=0) / (sum(map(len, others)) + FEW_USES)
     itself = model.meaning([word])
     shared = [unit(mean) @ unit(elsewhere), 3 * np.linalg.norm(elsewhere), meaning @ itself]
-    shared.append(meaning @ model.meaning([part.lemma for part in found.entry.components]))
+    shared.append(meaning @ model.meaning([part.lemma for part in whole.entry.components]))
     shared += [3 * mean @ each for each in (meaning, itself)]
     directions = np.column_stack([meaning, itself, unit(elsewhere)])
     return np.column_stack([2 * own @ directions, np.tile(shared, (len(own), 1))])

@@ -13,7 +13,13 @@ from phraseo.corpus.lines import Quality, example_quality
 from phraseo.corpus.matcher import Matches
 from phraseo.lexicon.uses.doubt import log_odds, varies_freely
 from phraseo.lexicon.uses.matching import Found
-from phraseo.lexicon.uses.misfits import has_pro_form, is_no_verb, is_stranded, may_be_preposition
+from phraseo.lexicon.uses.misfits import (
+    has_other_reflexive,
+    has_pro_form,
+    is_no_verb,
+    is_stranded,
+    may_be_preposition,
+)
 from phraseo.measures.arithmetic import logistic
 from phraseo.model.article import FRAGMENT, LITERAL, OTHER_MEANING, UNCLEAR
 from phraseo.model.language import language
@@ -47,6 +53,8 @@ class Estimate(NamedTuple):
 
     literal: float
     unclear: float
+    weak: float
+    """Those of both kinds that are not plainly literal. The errors of such lines go together."""
     expected: float
     """The mean probability of a literal use."""
     informed: bool
@@ -69,14 +77,14 @@ class Judged:
 
     @classmethod
     def sample(cls, found: Found) -> "Judged":
-        return cls(found.thinned(), found)
+        return cls(found.thinned, found)
 
     @cached_property
     def estimated(self) -> Array:
         """The log odds that a line is literal, whatever people said of it."""
         if not self._parts:
             return np.zeros(0)
-        return log_odds(self.found, self._whole.thinned(), len(self._whole), literal_model())
+        return log_odds(self.found, self._whole, literal_model())
 
     @cached_property
     def labels(self) -> list[str | None]:
@@ -110,6 +118,8 @@ class Judged:
         if len(gaps) and not is_two_word_verb(self._entry):  # an added word may change its meaning
             fits -= UNUSUAL * (gaps > np.median(gaps))
         fits -= 2 * _joined([has_pro_form(part, self._entry) for part in self._parts])
+        if language(self._entry.language).clitics:
+            fits -= 3 * _joined([has_other_reflexive(part, self._entry) for part in self._parts])
         return np.asarray(fits - 8 * (is_verbal(self._entry) * no_verb + stranded) - 4 * quantified)
 
     def order(self) -> Array:
@@ -137,9 +147,9 @@ class Judged:
             return None
         literal, expected = np.mean(odds > 0), np.mean(logistic(odds))
         unclear = np.mean(odds > DOUBTFUL) - literal
-        return Estimate(
-            float(literal), float(unclear), float(expected), self.informed, self._concrete
-        )
+        weak = literal + unclear - np.mean(odds > PLAINLY_LITERAL)
+        shares = (float(literal), float(unclear), float(weak), float(expected))
+        return Estimate(*shares, self.informed, self._concrete)
 
     def best(self, limit: int) -> dict[int, str]:
         """The numbers of the lines for an article, each with the doubt about it, if any.

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -33,7 +34,7 @@ KEPT_BATCHES = 64
 SAMPLE = 600
 INDEXED_ENTRIES, INDEXED_EDITS = 30_000, 200
 """A larger lexicon has no index of lines. After so many entries have changed, it is made again."""
-_INDEX = Derived("lines", ("corpus",))
+_INDEX = Derived("lines", ("corpus",), version=2)
 _NOTHING = Template((), 0, 0, 0)
 _BATCH = Derived("batch", ("corpus",), entries=True)
 _MATCHED = Derived("matched batch", ("corpus",))
@@ -63,6 +64,7 @@ class Found:
     def labels(self, matches: Matches) -> list[str | None]:
         return labels_of(matches, self.line_labels)
 
+    @cached_property
     def thinned(self) -> "Found":
         """At most about `SAMPLE` of its lines, spread evenly."""
         if len(self) <= SAMPLE:
@@ -158,6 +160,8 @@ class Matching:
 
     def counted_matches(self, view: LanguageView, entries: Sequence[Entry]) -> Iterator[Matches]:
         """For each shard, the lines that `find` gives by default, of many expressions at once."""
+        if len(entries) == 1 and self._indexed(view.of_entry(entries[0]), entries[0]):
+            return iter(self.found(entries[0]).parts)
         return (matches[kept] for matches, kept in self.counting(view, entries))
 
     def counting(

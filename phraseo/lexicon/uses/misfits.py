@@ -7,6 +7,7 @@ import numpy as np
 from phraseo.arrays import Array, distinct
 from phraseo.corpus.matcher import Matches
 from phraseo.corpus.observation import objects
+from phraseo.corpus.pairs import reflexives
 from phraseo.corpus.roles import NOUNS, TAG, Role, among, bits
 from phraseo.model.entry import Entry
 from phraseo.model.language import language
@@ -62,12 +63,20 @@ def has_pro_form(matches: Matches, entry: Entry) -> Array:
     return np.asarray((np.isin(shard.lemma[matches.words], lemmas) & (matches.words >= 0)).any(1))
 
 
+def has_other_reflexive(matches: Matches, entry: Entry) -> Array:
+    """As in *mettersi in moto*, for *mettere in moto*."""
+    verbs = matches.uses.of_head
+    is_own = any(part.slot == "self" or part.feature("Reflex") for part in entry.components)
+    return np.asarray(verbs.any(reflexives(verbs)) & (is_verbal(entry) and not is_own))
+
+
 def is_no_verb(matches: Matches) -> Array:
     """As in *a cheap knock off*, and *after take off*."""
     shard, head = matches.shard, matches.head
-    in_phrase = among(shard.tags(np.maximum(head - 1, 0)), bits(TAG["DET"], TAG["ADJ"]))
+    before = shard.tags(np.maximum(head - 1, 0))
+    in_phrase = among(before, bits(TAG["DET"], TAG["ADJ"]))
     plain = map(str.__eq__, shard.texts("forms", head), shard.lemmas.take(shard.lemma[head]))
-    governed = (shard.tags(np.maximum(head - 1, 0)) == TAG["ADP"]) & np.fromiter(plain, bool)
+    governed = among(before, bits(TAG["ADP"], TAG["SCONJ"])) & np.fromiter(plain, bool)
     governed &= not language(shard.language).genders  # there, an infinitive follows a preposition
     return np.asarray(among(shard.tags(head), NOUNS) | in_phrase | governed)
 

@@ -30,6 +30,8 @@ _HOW_OFTEN = ((1, "always"), (0.9, "nearly always"), (0.6, "usually"), (0.3, "of
 _ONCE = "once"
 """What one line shows is not said, since it is often a false match."""
 _SOMETIMES, _NEARLY_ALL = 0.07, 0.95
+_UNTOLD = 2 / 3
+"""With more weak verdicts than this, no number of literal lines is given."""
 _PARSER_ERRORS = 0.03
 """So small a share of the lines may have a feature only because their parses are wrong."""
 MIDDLE, MIDDLE_OF_FEW = 0.1, 0.2
@@ -66,10 +68,9 @@ def how_many_literal(estimate: Estimate, lines: int, others_labelled: bool) -> s
     literal, unclear = f"{amount(estimate.literal)} of {rest}", amount(estimate.unclear)
     if not estimate.informed:
         return "That includes any literal uses: there is no estimate of them for this language."
-    if not estimate.concrete and estimate.unclear > max(
-        estimate.literal, _NEARLY_ALL - estimate.literal
-    ):
-        return "An automatic estimate cannot tell how many have the entry's meaning."
+    if estimate.weak > _UNTOLD:
+        which = "are literal" if estimate.concrete else "have the entry's meaning"
+        return f"An automatic estimate cannot tell how many of {rest} {which}."
     if not estimate.concrete:
         return f"By an automatic estimate, {literal} may have another meaning." * (
             estimate.literal > 0

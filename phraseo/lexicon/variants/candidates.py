@@ -12,8 +12,10 @@ from phraseo.arrays import Array, is_in
 from phraseo.corpus.frames import Frame, count_fillers
 from phraseo.corpus.templates import typed_determiner
 from phraseo.lexicon.resources.view import LanguageView
+from phraseo.lexicon.uses.matching import Matching
 from phraseo.lexicon.variants.entry_index import EntryIndex, IndexedEntry
-from phraseo.lexicon.variants.pair_index import Modifier, PairIndex, pair_index
+from phraseo.lexicon.variants.optional_words import Modifier, modifiers
+from phraseo.lexicon.variants.pair_index import PairIndex, pair_index
 from phraseo.lexicon.variants.words import OPEN_TAGS, is_listed, stand_ins
 from phraseo.model import patterns
 from phraseo.model.entry import Entry
@@ -27,7 +29,6 @@ FILLERS, ENTRIES = 12, 12
 """So many are taken for one place, by each criterion."""
 TWO_AT_ONCE = 6
 MOST_CHANGES = 3
-LEAST_MODIFIED = 3
 VARYING = (*OPEN_TAGS, "ADP", "PART")
 
 
@@ -51,6 +52,7 @@ class Target:
     entry: Entry
     fillers: dict[int, Counter[str]] = field(default_factory=dict)
     """For one that is no counted pair: what its frame has in each place."""
+    modifier: Modifier | None = None
 
     def __post_init__(self) -> None:
         entry = self.entry
@@ -147,9 +149,16 @@ def typed_pattern(entry: Entry) -> int:
     return patterns.NOUN_PATTERNS.index(typed) if typed in patterns.NOUN_PATTERNS else 0
 
 
-def targets_of(view: LanguageView, index: EntryIndex, entries: Sequence[Entry]) -> list[Target]:
+def targets_of(
+    view: LanguageView, index: EntryIndex, matching: Matching, entries: Sequence[Entry]
+) -> list[Target]:
     """One pass over the corpus fills the frames of all that are no counted pairs."""
     targets = [Target(view, index, entry) for entry in entries]
+    if nominal := [each for each in targets if "NOUN" in each.tags and view.corpora.with_lines]:
+        own = [each.entry for each in nominal]
+        found = modifiers(view.corpora.templates(own), matching.counted_matches(view, own))
+        for number, modifier in found.items():
+            nominal[number].modifier = modifier
     longer = [each for each in targets if each.pairs is None and view.corpora.with_lines]
     frames = [
         (target, place, Frame(template.opened(node, word.upos), node, at, word, narrow=True))
@@ -315,10 +324,9 @@ def _added_or_dropped(target: Target) -> Iterator[VariantProposal]:
             yield VariantProposal(
                 lemmas[:place] + lemmas[place + 1 :], WordChanges(dropped=(place,))
             )
-    if target.pairs and target.shape.relation in patterns.NOMINAL:
-        modifier = target.pairs.modifier(int(target.pairs.rows(*target.units([lemmas]))[0]))
+    if (modifier := target.modifier) and modifier.noun in target.components:
         is_new = all(part.lemma != modifier.lemma for part in entry.components)
-        if is_new and modifier.uses >= LEAST_MODIFIED:
-            at = target.sides[1][-1] + modifier.follows
+        if is_new and not {None, modifier.noun} & unsubstitutable(entry):
+            at = target.components.index(modifier.noun) + modifier.follows
             longer = (*lemmas[:at], modifier.lemma, *lemmas[at:])
             yield VariantProposal(longer, WordChanges(added=(modifier.lemma,)), modifier=modifier)

@@ -13,6 +13,7 @@ from phraseo.corpus.matcher import pair_matches
 from phraseo.corpus.pairs import patterns_of
 from phraseo.lexicon.variants.candidates import Target, VariantProposal, typed_pattern
 from phraseo.lexicon.variants.entry_index import ALIKE
+from phraseo.lexicon.variants.optional_words import after_possessors
 from phraseo.lexicon.variants.pair_index import PairIndex, pair_index
 from phraseo.lexicon.variants.words import compared_usage, word_rates
 from phraseo.model import patterns
@@ -22,6 +23,7 @@ from phraseo.model.shapes import is_verbal
 from phraseo.model.variants import STEM, stems
 
 _OF_FORM = ("two_changes", "added", "dropped", "same_words", "content_kept", "rarest_kept")
+_OF_SPARE = ("spare_share", "spare_bound")
 _OF_CLASS = ("verb", "noun", "modifier", "function_word")
 _OF_WORDS = (
     "near",
@@ -79,7 +81,7 @@ _AVERAGED = ("topics", "neighbours", "patterns", "cosine", "grammar", "partner_n
 SIGNALS = (
     *(*_OF_FORM, *_OF_CLASS, *_OF_WORDS, *_OF_USE, *_OF_PARTS, *_OF_ENTRIES),
     *(*_OF_TARGET, *_OF_LEXICON, *_OF_COUNTS, *_OF_PAIRS, *_OF_PARTNERS),
-    *(*_OF_USAGE, *_OF_VALENCY),
+    *(*_OF_USAGE, *_OF_VALENCY, *_OF_SPARE),
     *(f"{name}_of_best" for name in _RIVALLED),
     *(f"usual_{name}" for name in _AVERAGED),
 )
@@ -121,6 +123,8 @@ def evidence(target: Target, found: Sequence[VariantProposal], synonyms: Collect
     table = np.zeros((len(found), len(SIGNALS)), np.float32)
     for name, values in columns.items():
         table[:, COLUMN[name]] = values
+    for row, each in zip(table, found, strict=True):
+        _add_spare_word(row, target, each)
     table[:, COLUMN["relative_uses"]] = table[:, COLUMN["pair_uses"]] - table[:, COLUMN["own_uses"]]
     uncounted = [bool(each.listed or each.entry or each.difference.dropped) for each in found]
     assumed = np.log1p(ASSUMED_USES) * np.array(uncounted)
@@ -130,6 +134,17 @@ def evidence(target: Target, found: Sequence[VariantProposal], synonyms: Collect
     table[:, COLUMN["alternation"]] = np.log1p(table[:, COLUMN["alternation"]].clip(0))
     table[:, -len(_RIVALLED + _AVERAGED) :] = _of_rivals(table, found)
     return table
+
+
+def _add_spare_word(row: Array, target: Target, proposal: VariantProposal) -> None:
+    """For a proposal that only adds a word or drops one."""
+    swaps, dropped, added = proposal.difference
+    if proposal.difference.size == 1 and not swaps:
+        word = added[0] if added else target.lemmas[dropped[0]]
+        row[COLUMN["spare_bound"]] = after_possessors(target.view, word)
+        if (modifier := target.modifier) and added == (modifier.lemma,):
+            row[[COLUMN["uses"], COLUMN["pair_uses"]]] = np.log1p(modifier.uses)
+            row[[COLUMN["share"], COLUMN["spare_share"]]] = np.sqrt(modifier.share)
 
 
 def _of_rivals(table: Array, found: Sequence[VariantProposal]) -> Array:
@@ -255,6 +270,7 @@ def _of_entries(
     mates = {stems(form, code) for form in target.mates}
     synsets = [word + " " for word in own.text.split() if word[0] == "#"]
     verbal = is_verbal(target.entry) and len(target.content) > 1
+    small = target.view.rules.function_words
     rivals = Counter(_places(each) for each in found if each.listed)
     for each in found:
         other, text = each.listed, each.listed.text if each.listed else ""
@@ -282,6 +298,9 @@ def _of_entries(
         shaped = bool(other and other.skeleton == own.skeleton)
         same_content = len(each.lemmas) == len(target.lemmas) and all(
             each.lemmas[place] == target.lemmas[place] for place in target.content
+        )
+        same_content = same_content and all(
+            word in small for _, word in each.difference.swaps if small
         )
         alike = (shaped, same_content and len(target.content) > 1)
         twin = named and shaped and verbal and len(each.lemmas) == len(target.lemmas)
@@ -316,8 +335,9 @@ def _of_frames(target: Target, found: Sequence[VariantProposal]) -> Columns:
 def _of_pairs(target: Target, pairs: PairIndex, found: Sequence[VariantProposal]) -> Columns:
     """The target is the last row of each array here."""
     counts, relation = pairs.counts, target.shape.relation
-    shaped = [
-        bool(each.difference.swaps) and each.difference.size == len(each.difference.swaps)
+    paired = {place for side in target.sides for place in side}
+    shaped = [  # another word outside the pair would be judged by the target's own counts
+        each.difference.size == len(each.difference.swaps) and bool(paired & {*_places(each)})
         for each in found
     ]
     wordings = [
@@ -351,13 +371,12 @@ def _of_pairs(target: Target, pairs: PairIndex, found: Sequence[VariantProposal]
             near = _near_units(target, pairs, 1 - side)
             partners[changed, :2] = pairs.shared_partners(side, own[-1], own[:-1][changed], near)
             partners[changed, 2:] = pairs.same_contexts(side, own[-1], own[:-1][changed])
-    modified = np.array([each.modifier.uses if each.modifier else 0 for each in found])
     contexts = pairs.context_similarity(rows[-1], rows[:-1])
     return {
-        "uses": np.log1p(seen.max(axis=1)[:-1] + modified),
-        "pair_uses": np.log1p(uses[:-1] + modified),
+        "uses": np.log1p(seen.max(axis=1)[:-1]),
+        "pair_uses": np.log1p(uses[:-1]),
         "association": weights[:-1],
-        "share": np.sqrt(uses[:-1] / (totals + 1) + modified / (uses[-1] + 1)),
+        "share": np.sqrt(uses[:-1] / (totals + 1)),
         "own_uses": float(np.log1p(uses[-1])),
         "own_association": float(weights[-1]),
         "own_share": np.sqrt(uses[-1] / (np.maximum(totals, uses[-1]) + 1)),

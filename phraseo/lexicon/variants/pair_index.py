@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from phraseo.arrays import Array, Strings, locate, spread
+from phraseo.arrays import Array, locate, spread
 from phraseo.corpus.counts import Counts
 from phraseo.corpus.shard import evenly_spread
 from phraseo.lexicon.resources.view import LanguageView
@@ -21,16 +21,8 @@ MOST_CONTEXTS = 150_000
 """So many pairs of a relation have vectors: the commonest of those that occur twice or more."""
 SAMPLED_SHARDS = 24
 PARTNERS = 60
-_STORED = Derived("pairs", (*COUNTED, *SPACES), version=2, slow=True)
+_STORED = Derived("pairs", (*COUNTED, *SPACES), version=3, slow=True)
 _OPENED = Derived("pair index", (*COUNTED, *SPACES))
-
-
-class Modifier(NamedTuple):
-    """The adjective that a pair's noun has most often."""
-
-    lemma: str
-    uses: int
-    follows: bool
 
 
 class PairIndex:
@@ -104,11 +96,6 @@ class PairIndex:
         at, mine = self._arrays["context_rows"][rows], self._arrays["context_rows"][own]
         gaps = np.abs(self._arrays["valency"][at] - self._arrays["valency"][mine])
         return np.asarray(gaps * ((at >= 0) & (mine >= 0))[:, None])
-
-    def modifier(self, row: int) -> Modifier:
-        at, arrays = self._arrays["context_rows"][row], self._arrays
-        lemma = Strings.stored(arrays, "modifiers")[at % len(arrays["topics"])]
-        return Modifier(lemma, int(arrays["modifier_uses"][at]), bool(arrays["follows"][at]))
 
 
 def pair_index(view: LanguageView, relation: str) -> PairIndex:

@@ -12,6 +12,7 @@ from phraseo.arrays import Array
 from phraseo.lexicon.entries.links import EntryLinks
 from phraseo.lexicon.entries.store import EntryStore
 from phraseo.lexicon.resources.view import LanguageView, Resources
+from phraseo.lexicon.uses.matching import Matching
 from phraseo.lexicon.variants.candidates import Target, VariantProposal, proposals, targets_of
 from phraseo.lexicon.variants.entry_index import EntryIndexes
 from phraseo.lexicon.variants.evidence import COLUMN, SIGNALS, evidence, with_definitions, with_uses
@@ -105,6 +106,7 @@ class Ranking:
     _store: EntryStore
     _links: EntryLinks
     _indexes: EntryIndexes
+    _matching: Matching
 
     def prepare(self, language: str) -> None:
         """Derive now what the first list of variants would wait for."""
@@ -115,7 +117,7 @@ class Ranking:
             pair_index(view, relation)
 
     def targets(self, view: LanguageView, entries: Sequence[Entry]) -> list[Target]:
-        return targets_of(view, self._indexes.of(view), entries)
+        return targets_of(view, self._indexes.of(view), self._matching, entries)
 
     def judged(self, targets: Sequence[Target], most: int | None = 0) -> list[list[JudgedProposal]]:
         """For each, its confirmed and likely variants, and `most` rows at least; None gives all.

@@ -14,6 +14,8 @@ _REASONS = (
     ("definitions", ALIKE, "like definitions"),
     ("spelling", 0.3, "{words} are spelled alike"),
     ("same_content", 1, "only a function word differs"),
+    ("spare_bound", 0.5, "the word only stresses the possessor"),
+    ("spare_share", 0.5, "many of the lines have this word"),
     ("synonym", 0.15, "{words} are synonyms"),
     ("broader", 0.2, "{words} are close in the wordnet"),
     ("near", 0.3, "{words} are near words"),

@@ -34,6 +34,8 @@ from phraseo.model.variants import core
 OTHER_WORDING = 3
 """Another article or number is cited if the corpus has it this many times as often."""
 _CITED = ("none", "definite", "indefinite")
+_INNER = ("amod", "compound")
+"""An added adjective stands before these."""
 
 
 @dataclass(slots=True)
@@ -257,11 +259,12 @@ def _wording(target: Target, proposal: VariantProposal) -> VariantWording:
         seen = {above: Replacement(parts[above].lemma, parts[above].form)}
         return VariantWording(frame, {above: parts[above].lemma}, frame, parts[at].lemma, seen=seen)
     if modifier := proposal.modifier:
-        noun = target.shape.dependent[-1]
-        at = noun + modifier.follows
-        word = Component(modifier.lemma, modifier.lemma, "ADJ", noun, "amod")
+        before = [at for at in entry.dependents(modifier.noun) if parts[at].relation in _INNER]
+        at = modifier.noun + 1 if modifier.follows else min([*before, modifier.noun])
+        word = Component(modifier.form, modifier.lemma, "ADJ", modifier.noun, "amod")
         frame = replace(entry, components=(*_inserted(parts, at, word),))
-        return VariantWording(frame, {at: modifier.lemma}, frame)
+        seen = {at: Replacement(modifier.lemma, modifier.form)}
+        return VariantWording(frame, {at: modifier.lemma}, frame, seen=seen)
     return VariantWording(*_changed(entry, proposal, target))
 
 

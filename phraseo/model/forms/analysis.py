@@ -113,7 +113,7 @@ def _cut_verb(word: TypedWord, vocabulary: Vocabulary) -> list[TypedWord]:
             break
         apart = sum(vocabulary.pair_count(each, verb, first) for each in _JOINING)
         if 2 * apart > together or (
-            all(vocabulary.is_infinitive(each) for each in (first, verb))
+            all(vocabulary.is_infinitive(w) and vocabulary.is_conjugated(w) for w in (first, verb))
             and vocabulary.likeliest(first) == "VERB"
         ):
             return [replace(word, form=first, key=first), TypedWord(verb, verb)]

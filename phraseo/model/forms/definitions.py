@@ -31,6 +31,8 @@ def as_defined(
     first, *others = (_category(*opening(each), vocabulary) for each in definitions)
     if entry.category == "NID" and first and "NID" not in (first, *others):
         return replace(entry, category=first)
+    if verbs_are_marked and first == "AdjID" and _may_be_participle(entry, vocabulary):
+        return replace(analyse(entry.form, vocabulary, verbal=False), category=first)
     if verbs_are_marked and first == "NID" and _may_be_noun(entry, vocabulary):
         noun = analyse(entry.form, vocabulary, verbal=False)
         return replace(noun, category="NID") if noun.category in PHRASAL else noun
@@ -51,6 +53,11 @@ def _category(words: list[str], mark: str, vocabulary: Vocabulary) -> str | None
     tags = [_tag(word, vocabulary) for word in words]
     if {*tags} <= {"ADJ", "ADV", "CCONJ"}:
         return {"ADJ": "AdjID", "ADV": "AdvID"}.get(tags[-1])
+    if len(words) > 1 and words[0] not in rules.formula_glosses and tags[0] != "NOUN":
+        if vocabulary.has_ending(words[0], "gerund"):  # listening intently
+            return "AdjID" if {*tags[1:]} == {"ADV"} else None
+        if vocabulary.is_participle(words[0]) and tags[1] in ("ADP", "ADV"):  # driven by habit
+            return "AdjID"
     return None
 
 
@@ -58,6 +65,12 @@ def _tag(word: str, vocabulary: Vocabulary) -> str:
     if readings := vocabulary.function_readings(word):
         return readings[0].upos
     return vocabulary.likeliest(word) if vocabulary.is_known(word) else ""
+
+
+def _may_be_participle(entry: Entry, vocabulary: Vocabulary) -> bool:
+    """Some look like an infinitive, as in *set in stone*. None has an object."""
+    has_object = any(part.relation == "obj" and part.form for part in entry.components)
+    return entry.category == "VID" and entry.root == 0 and not has_object
 
 
 def _may_be_noun(entry: Entry, vocabulary: Vocabulary) -> bool:

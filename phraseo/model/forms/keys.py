@@ -71,6 +71,28 @@ def inflects(typed: Entry, entry: Entry, shared_key: str) -> bool:
     return shared_key[0] in "12" or (shared_key[0] == "3" and bool(slots) and filled)
 
 
+def may_stand_for(typed: Entry, entry: Entry) -> bool:
+    """Whether two forms with the same lemmas differ in no more than articles, or `typed` has no
+    determiner at all. *Go one's way* is not *go all the way*."""
+    own, other = (
+        {
+            "<'s>" if _is_possessive(part) else "" if _is_article(part) else part.lemma
+            for part in each.components
+            if (part.upos == "DET" or _is_possessive(part)) and not part.optional
+        }
+        for each in (typed, entry)
+    )
+    return not own or own - {""} == other - {""}
+
+
+def _is_possessive(part: Component) -> bool:
+    return part.feature("Poss") == "Yes" or (part.relation == "nmod:poss" and bool(part.slot))
+
+
+def _is_article(part: Component) -> bool:
+    return bool(part.feature("Definite")) or part.feature("PronType") == "Dem"
+
+
 def _spellings(word: TypedWord, rules: Language) -> list[str]:
     if word.slot:
         return [_slot_name(word.slot, word.possessive)]
@@ -89,7 +111,7 @@ def _slot_name(kind: str, possessive: bool) -> str:
 
 
 def _choices(part: Component, level: int, rules: Language) -> list[str]:
-    possessive = part.feature("Poss") == "Yes" or (part.relation == "nmod:poss" and bool(part.slot))
+    possessive = _is_possessive(part)
     if level >= 3 and possessive:
         return ["" if level == 5 else "<'s>"]
     if part.slot:

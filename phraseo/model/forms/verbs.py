@@ -86,9 +86,19 @@ class _Verbs:
         if last.key == self.language.copula:
             return True
         is_noun = len(self.words) > 1 and last.form.istitle()
+        is_possessive = any(
+            "Poss" in r.features for r in self.vocabulary.function_readings(last.key)
+        )
+        if is_possessive and place and not is_noun:  # it would have no noun: *es gut meinen*
+            return self.vocabulary.is_conjugated(last.key)
+        previous = before(self.words, place)
+        is_noun |= previous.upos == "DET" and not previous.form  # *im stillen*
         if last.upos or (is_noun and not verbal):
             return False
-        return verbal or last.key.endswith(tuple(self.language.infinitive_endings))
+        may_be_verb = self.share(last) > MAIN.anywhere or self.vocabulary.is_conjugated(last.key)
+        may_be_verb |= self.vocabulary.likeliest(last.key) != "ADJ"  # *im großen und ganzen*
+        has_ending = last.key.endswith(tuple(self.language.infinitive_endings))
+        return verbal or (has_ending and may_be_verb)
 
     def _past_auxiliaries(self, start: int) -> int:
         """Step over *not*, *never*, *can't* and *don't*, and mark the auxiliaries among them."""

@@ -92,6 +92,11 @@ class Vocabulary:
         is_ambiguous = self.language.nouns_like_infinitives
         return not is_ambiguous or paradigms(self.language.code)[word] >= WORD.fewest_verb_forms
 
+    def is_conjugated(self, word: str) -> bool:
+        """Whether the dictionary has an infinitive with its forms. A parser invents lemmas."""
+        has_ending = word.endswith(tuple(self.language.infinitive_endings))
+        return has_ending and paradigms(self.language.code)[word] >= WORD.fewest_verb_forms
+
     def is_participle(self, word: str) -> bool:
         if word in self.language.participles:
             return True
