@@ -214,7 +214,8 @@ def template_of(
         gap = slack + sum(SLOT_WORDS if other.slot and wide else 1 for other in between)
         articles = [other for other in between if other.feature("Definite") and not other.optional]
         lemmas, form = _lemmas(entry, index, lemmas_of, stems_of), _whole_form(parts, index)
-        own = _lemmas(entry, index, lambda _: (), stems_of) if form and index in content else lemmas
+        may_borrow = form and index in content and lemmas - {parts[index].lemma, form}
+        own = _lemmas(entry, index, lambda _: (), stems_of) if may_borrow else lemmas
         node = TemplateNode(
             index,
             parts[index].lemma or key(parts[index].form),

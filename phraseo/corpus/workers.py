@@ -11,7 +11,9 @@ from functools import partial
 from typing import Any, TypeVar
 
 from phraseo import interface
+from phraseo.corpus.shard import Shard
 from phraseo.errors import PhraseoError, require_extra
+from phraseo.mapping import release
 from phraseo.progress import announce, shown
 
 T = TypeVar("T")
@@ -42,7 +44,10 @@ def map_shards(
 def _call(words: str, function: Callable[[T], R], item: T) -> R:
     """An error from a worker gives its advice in the words of the caller's interface."""
     with interface.using(words):
-        return function(item)
+        result = function(item)
+    if isinstance(item, Shard):  # or a pass would end with the whole corpus in memory
+        release(item.types)
+    return result
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -99,7 +99,10 @@ def _store_chunk(
     path = folder / f"{number:05}-{content.hexdigest()}.shard"
     if not path.exists():
         rules = language(language_code)
-        build_shard(repaired(parse(chunk, skip_bad), rules), rules).save(path)
+        parsed = parse(chunk, skip_bad)
+        chunk[:] = (replace(piece, data=b"") for piece in chunk)  # the text has been read
+        build_shard(repaired(parsed, rules), rules).save(path)
+        del parsed
     if not path.with_suffix(".counts").exists():
         counts = count_pairs(Shard.open(path))
         save_arrays(path.with_suffix(".counts"), counts.arrays, counts.about)

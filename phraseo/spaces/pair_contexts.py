@@ -14,6 +14,7 @@ from phraseo.corpus.observation import Uses
 from phraseo.corpus.pairs import find_pairs, reflexives
 from phraseo.corpus.roles import TAG, Role, among, bits
 from phraseo.corpus.shard import Shard
+from phraseo.mapping import release
 from phraseo.spaces.contexts import CONTENT, tally
 from phraseo.spaces.space import Space
 
@@ -41,6 +42,7 @@ def pair_contexts(
         owners, features = _neighbours(pairs.uses, hashes)
         neighbours += tally(rows[owners], features % BUCKETS, shape)
         frames += valency(pairs.uses.of_head, rows, shape[0])
+        release(shard.types)
     random = np.random.default_rng(0).standard_normal((BUCKETS, NEIGHBOUR_SIZE), np.float32)
     meanings = _meanings(space) if space else random[:, :TOPIC_SIZE]
     return {

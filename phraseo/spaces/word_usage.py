@@ -9,6 +9,7 @@ from phraseo.arrays import Array, Strings, locate, quantised
 from phraseo.corpus.family import Children
 from phraseo.corpus.roles import Role, among, bits
 from phraseo.corpus.shard import Shard
+from phraseo.mapping import release
 from phraseo.spaces.basis import context_shares, ppmi, product, svd_basis
 from phraseo.spaces.contexts import CONTENT, tally
 from phraseo.spaces.pair_contexts import hashes_of, valency, valency_shares
@@ -49,6 +50,7 @@ def word_usage(shards: Sequence[Shard], lemmas: Strings) -> dict[str, Array]:
             met += lines @ lines.T
         words, sentences = np.flatnonzero(rows >= 0), sentences + count
         frames = frames + valency(Children(shard, words), rows[words], size)
+        release(shard.types)
     cells, alone = triu(met, 1, "csr").tocoo(), met.diagonal()
     first, second, times = (each[cells.data > 1] for each in (cells.row, cells.col, cells.data))
     coordinated = (joined + joined.T)[first, second] if len(times) else times

@@ -1,6 +1,6 @@
 """What a corpus line shows of its meaning, as columns: its form, and the words around it."""
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -48,6 +48,14 @@ def surroundings(shard: Shard, first: Array, last: Array) -> tuple[Array, Array]
 
 
 def line_cues(matches: Matches) -> LineCues:
+    """They are kept with the matches, since one screen asks for them several times."""
+    kept = vars(matches)
+    if "cues" not in kept:
+        kept["cues"] = _read_cues(matches)
+    return cast("LineCues", kept["cues"])
+
+
+def _read_cues(matches: Matches) -> LineCues:
     shard, words, uses = matches.shard, matches.words, matches.uses
     first, last = matches.first, words.max(axis=1)
     around, context = surroundings(shard, first, last)

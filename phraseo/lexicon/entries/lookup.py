@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from phraseo.errors import InputError, NotFoundError
 from phraseo.interface import command
@@ -17,6 +17,7 @@ from phraseo.model.forms import identity_of, lookup_keys
 from phraseo.model.forms.keys import inflects, may_stand_for
 from phraseo.model.patterns import RELATIONS
 from phraseo.model.shapes import pair_entry
+from phraseo.model.source import EVIDENCE
 from phraseo.model.text import key
 from phraseo.model.validation import line
 from phraseo.schema import entries as tables
@@ -24,6 +25,10 @@ from phraseo.schema.entries import entries
 
 BY_LEMMAS, WITHOUT_DETERMINERS = "4:", "5:"
 _LANGUAGES = Derived("languages", entries=True)
+_KEYS = tables.lookup_keys.c
+_HELD = select(_KEYS.key).where(_KEYS.key.in_(bindparam("keys", expanding=True)))
+_ANALYSIS = Derived("analysis", EVIDENCE)
+"""The last one is kept, because a form that look-up does not find is asked for again at once."""
 _PAIR = re.compile(rf"([^+]+) \+ ([^+]+?)(?: \(({'|'.join(RELATIONS)})\))?")
 
 
@@ -76,7 +81,8 @@ class Lookup:
         `verbal` says whether the form is a verb, if its source knows.
         """
         code = language if isinstance(form, str) else form.language
-        return self._resources.of(code).forms.analyse(form_of(form), verbal)
+        view, asked = self._resources.of(code), (form_of(form), verbal)
+        return view.cache.value(_ANALYSIS, lambda: view.forms.analyse(*asked), inputs=asked)
 
     def entry(
         self, expression: Expression, language: str | None = None, *, exact: bool = False
@@ -117,10 +123,12 @@ class Lookup:
         if not language and (fits := self._store.where(entries.c.form_key == key(text))):
             return fits, True
         typed = self.analyse(text, code)
-        for loose in lookup_keys(typed)[1:]:
+        keys = lookup_keys(typed)[1:]
+        held = {row[0] for row in self._folder.database.rows(_HELD, keys=keys)}
+        for loose in filter(held.__contains__, keys):
             if typed.bare and loose.startswith(BY_LEMMAS):
                 continue  # *have word* is no nearer to *have words* than to *have a word*
-            keyed = select(tables.lookup_keys.c.entry_id).filter_by(key=loose)
+            keyed = select(_KEYS.entry_id).filter_by(key=loose)
             fits = self._store.where(in_language, entries.c.id.in_(keyed))
             if loose.startswith(WITHOUT_DETERMINERS):
                 fits = [entry for entry in fits if may_stand_for(typed, entry)]
@@ -148,7 +156,12 @@ class Lookup:
         fits = [[each] if isinstance(each, Entry) else self._fits(each, language) for each in given]
         unsettled = {i: form_of(given[i]) for i, found in enumerate(fits) if len(found) != 1}
         view = self._resources.of(language)
-        typed = view.forms.analyse_all(unsettled.values()) if unsettled else []
+        forms = [*unsettled.values()]
+        typed = (
+            view.forms.analyse_all(forms)
+            if forms[1:]
+            else [self.analyse(form, language) for form in forms]
+        )
         for index, analysed in zip(unsettled, typed, strict=True):
             if fits[index] and not analysed.bare:
                 raise AmbiguousError(given[index], fits[index])

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from math import ceil
 
 import numpy as np
 
@@ -23,7 +24,8 @@ from phraseo.model.shapes import pair_entry, shape_of
 from phraseo.model.source import COUNTED
 from phraseo.model.text import key
 
-WORDING_SHARDS = 12
+FEWEST_SHARDS, WORDING_SHARDS, WORDING_USES = 4, 12, 20
+"""Wordings come from so many shards: enough to hold so many uses of the rarest pair."""
 KEPT_WORDINGS = 4096
 _WORDINGS = Derived("sketch wordings", COUNTED)
 OWN_SHARE = 0.1
@@ -93,8 +95,10 @@ class Sketches:
 def _pair_wordings(view: LanguageView, relation: str, units: Sequence[Pair]) -> list[str]:
     """Each pair's commonest wording, or its lemmas where no line shows one."""
     counts, shards = view.corpora.pairs[relation], view.corpora.shards if units else []
-    sample = evenly_spread(shards, WORDING_SHARDS)
-    frequencies = counts.frequency(*counts.find(units)) * len(sample) / max(len(shards), 1)
+    totals = counts.frequency(*counts.find(units))
+    enough = ceil(len(shards) * WORDING_USES / max(totals.min(initial=1 << 40), 1))
+    sample = evenly_spread(shards, min(max(enough, FEWEST_SHARDS), WORDING_SHARDS))
+    frequencies = totals * len(sample) / max(len(shards), 1)
     uses = map(partial(pair_uses, relation, units, frequencies, False), sample)
     found = commonest_wordings(uses, view.forms.rules)
     return [

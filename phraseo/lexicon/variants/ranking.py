@@ -1,14 +1,17 @@
 """Judging proposals: those that were confirmed, and how likely each of the others is."""
 
 import json
+from collections import deque
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from importlib.resources import files
+from operator import call
 
 import numpy as np
 
 from phraseo.arrays import Array
+from phraseo.corpus.workers import map_shards
 from phraseo.lexicon.entries.links import EntryLinks
 from phraseo.lexicon.entries.store import EntryStore
 from phraseo.lexicon.resources.view import LanguageView, Resources
@@ -34,6 +37,7 @@ from phraseo.model.variants import (
     core_lemmas,
     difference,
 )
+from phraseo.progress import track
 
 LIKELY_FROM, LIKELY_IF_THIN, FEW_USES = 0.65, 0.85, 3
 """The confidence from which a variant is called likely, and what is asked where evidence is thin.
@@ -112,9 +116,8 @@ class Ranking:
         """Derive now what the first list of variants would wait for."""
         view = self._resources.of(language)
         self._indexes.of(view)
-        usage_table(view)
-        for relation in RELATIONS:
-            pair_index(view, relation)
+        tables = [partial(usage_table, view), *(partial(pair_index, view, r) for r in RELATIONS)]
+        deque(track(map_shards(call, tables), "Comparing words", len(tables)), 0)
 
     def targets(self, view: LanguageView, entries: Sequence[Entry]) -> list[Target]:
         return targets_of(view, self._indexes.of(view), self._matching, entries)
