@@ -32,8 +32,9 @@ class _Verbs:
 
     def mark(self, i: int) -> None:
         word = self.words[i]
+        is_cited = word.upos in ("DET", "PRON") and self.vocabulary.is_conjugated(word.key)
         word.upos, word.features, word.possessive = "VERB", {}, False
-        word.lemma = self.vocabulary.lemma(word.key, "VERB")
+        word.lemma = word.key if is_cited else self.vocabulary.lemma(word.key, "VERB")
         if before(self.words, i).upos == "DET":
             self.words[i - 1].upos = "PRON"
 
