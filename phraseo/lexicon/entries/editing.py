@@ -33,10 +33,11 @@ from phraseo.model.arranging import arranged, merged_away
 from phraseo.model.differences import differences
 from phraseo.model.entry import Entry, Example, Expression, Link, Sense
 from phraseo.model.forms import identity, tree_text
+from phraseo.model.merged_records import merged_records
 from phraseo.model.notation import link_target, parse_link
 from phraseo.model.record import Record
 from phraseo.model.shapes import has_verb_root, is_verbal
-from phraseo.model.statements import decided, together
+from phraseo.model.statements import decided
 from phraseo.model.text import counted, key
 from phraseo.model.validation import checked, typed_form
 from phraseo.model.wordnet import ILI
@@ -240,9 +241,11 @@ class Editor:
             if into.entry.language != merged.entry.language:
                 raise InputError("Entries of two languages cannot be merged. Link them instead.")
             if dry_run:
-                return _merged(into, merged).entry
+                return merged_records(into, merged).entry
             with self._changes.change(f"merge {merged.entry.form} into {into.entry.form}"):
-                self._store.write({ids[0]: _merged(into, merged), ids[1]: merged.retiring(ids[0])})
+                self._store.write(
+                    {ids[0]: merged_records(into, merged), ids[1]: merged.retiring(ids[0])}
+                )
                 self._links.repair(self._links.linking_to(ids[1:]))
                 self._labels.follow(self._changes.number(), ids[1], ids[0], None)
             return self._lookup.entry(ids[0])
@@ -424,30 +427,3 @@ def _check_revision(entry: Entry, stored: Record | None) -> None:
             f"'{stored.entry.form}' has changed since it was read (revision {entry.revision}, now "
             f"{stored.entry.revision}). Nothing was saved: read it again, and repeat the edit."
         )
-
-
-def _merged(into: Record, other: Record) -> Record:
-    moved = reshaped(other.entry, into.entry)
-    held = {sense.id: sense for sense in into.entry.senses}
-    added = (  # two senses with one id were one sense, and each may have been edited since
-        replace(sense, id=str(uuid4())) if sense.id in held else sense
-        for sense in moved.senses
-        if held.get(sense.id) != sense
-    )
-    senses = (*into.entry.senses, *added)
-    entry = checked(replace(enriched(into.entry, moved), senses=senses))
-
-    def joined(ours: Mapping[str, Entry], theirs: Mapping[str, Entry]) -> dict[str, Entry]:
-        both = {
-            name: [each[name] for each in (ours, theirs) if name in each]
-            for name in {*ours, *theirs}
-        }
-        return {name: replace(together(versions), id=entry.id) for name, versions in both.items()}
-
-    said = joined(into.said, other.said)
-    waiting = {*into.offered, *other.offered}
-    latest = [{n: v for n, v in {**r.said, **r.offered}.items() if v} for r in (into, other)]
-    offered = {name: joined(*latest).get(name) for name in waiting}
-    overruled = joined(into.overruled, other.overruled)
-    into = replace(into, not_variants=tuple(sorted({*into.not_variants, *other.not_variants})))
-    return replace(into, entry=entry, edited=True, said=said, offered=offered, overruled=overruled)

@@ -4,9 +4,8 @@ import json
 from collections import deque
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 from importlib.resources import files
-from operator import call
 
 import numpy as np
 
@@ -116,8 +115,9 @@ class Ranking:
         """Derive now what the first list of variants would wait for."""
         view = self._resources.of(language)
         self._indexes.of(view)
-        tables = [partial(usage_table, view), *(partial(pair_index, view, r) for r in RELATIONS)]
-        deque(track(map_shards(call, tables), "Comparing words", len(tables)), 0)
+        wanted = ("", *RELATIONS)
+        made = map_shards(lambda r: pair_index(view, r) if r else usage_table(view), wanted)
+        deque(track(made, "Comparing words", len(wanted)), 0)
 
     def targets(self, view: LanguageView, entries: Sequence[Entry]) -> list[Target]:
         return targets_of(view, self._indexes.of(view), self._matching, entries)
