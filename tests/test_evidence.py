@@ -406,6 +406,7 @@ def test_a_definition_by_a_participle_makes_an_adjective(lexicon, tmp_path):
         "cut to the bone": "Reduced by much.",
         "all thumbs": "Fumbling clumsily.",
         "big sleep": "Ending of life.",
+        "my stars": "Used to express surprise.",
         **{f"{verb} the dust": "To fail." for verb in ("bite", "kiss", "lick", "eat", "hit")},
     }
     file = tmp_path / "list.csv"
@@ -413,3 +414,4 @@ def test_a_definition_by_a_participle_makes_an_adjective(lexicon, tmp_path):
     lexicon.import_entries(file)
     kinds = [lexicon.entry(form).category == "AdjID" for form in rows]
     assert kinds[:3] == [True, True, False]
+    assert lexicon.entry("my stars").category == "IntjID"

@@ -617,3 +617,13 @@ def test_an_order_has_a_reflexive_whatever_the_parser_made_of_its_verb(make_lexi
     lexicon = make_lexicon("de")
     lexicon.import_corpus(write(tmp_path, sentences))
     assert texts(lexicon, "sich Zeit nehmen") == ["Nimm dir Zeit"]
+
+
+def test_an_adverbs_preposition_is_not_the_verbs(make_lexicon, tmp_path):
+    sentences = [
+        "Il//PRON/2/nsubj rêve/rêver/VERB/0/root de//ADP/4/case gloire//NOUN/2/obl",
+        "Il//PRON/2/nsubj rêve/rêver/VERB/0/root loin//ADV/2/advmod de//ADP/5/case ça//PRON/2/obl",
+    ]
+    lexicon = make_lexicon("fr")
+    lexicon.import_corpus(write(tmp_path, sentences))
+    assert texts(lexicon, "rêver de qc") == ["Il rêve de gloire"]

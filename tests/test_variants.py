@@ -9,6 +9,7 @@ from fastapi.testclient import TestClient
 from treebank import A, active, everyday, write
 
 from phraseo import ConflictError, InputError
+from phraseo.lexicon.variants.families import Families
 from phraseo.web.app import create_app
 
 ROOF, CEILING = "hit the roof", "hit the ceiling"
@@ -354,3 +355,52 @@ def test_a_word_that_many_lines_add_gives_a_variant(lexicon, tmp_path):
     first = lexicon.variants(lexicon.add("set one's affairs in order", definition="To tidy."))[0]
     assert (first.variant, first.frequency) == ("set one's own affairs in order", 12)
     assert "many of the lines have this word" in first.reasons
+
+
+@pytest.mark.parametrize(
+    ("form", "variant", "joined"),
+    [
+        ("lend a hand", "lend a helping hand", "lend a (helping) hand"),
+        ("have a real ball", "have a ball", "have a (real) ball"),
+        ("keep an eye on", "keep a weather eye on", "keep an (weather) eye on"),
+        ("all of a sudden", "of a sudden", "(all) of a sudden"),
+    ],
+)
+def test_an_added_word_is_joined_and_stays_in_the_family(lexicon, form, variant, joined):
+    entry = lexicon.accept_variant(lexicon.add(form), variant, together=True)
+    assert entry.form == joined
+    assert offered(lexicon, entry) == [(max(form, variant, key=len), "confirmed")]
+
+
+def test_the_lines_of_a_form_are_shared_out_among_all_its_wordings(lexicon, tmp_path):
+    hard = f"They//PRON/2/nsubj hit//VERB/0/root {A.format(5)} hard//ADJ/5/amod ball//NOUN/2/obj"
+    uses = [active(verb, noun) for verb in ("hit", "strike") for noun in ("roof", "top", "top")]
+    lexicon.import_corpus(write(tmp_path, [*uses, hard, *[active("hit", "ball", "a")] * 2]))
+    assert (
+        lexicon.show(lexicon.add("hit a (hard) ball")).family == "hit a ball 2 / hit a hard ball 1"
+    )
+    entry = lexicon.add("hit/strike the roof/top")
+    counts = {row.variant: row.frequency for row in lexicon.show(entry).variants}
+    assert counts == {"strike the roof": 1, "hit the top": 2, "strike the top": 2}
+    assert len(lexicon.variant_lines(entry, "hit the top")) == 2
+
+
+@pytest.mark.parametrize(
+    ("form", "variant", "cause"),
+    [
+        ("take into account", "take account", "another grammar"),
+        ("depend on/upon", "rely on", "would also stand for 'rely upon'"),
+    ],
+)
+def test_no_join_loses_lines_or_confirms_a_third_wording(lexicon, form, variant, cause):
+    entry = lexicon.add(form)
+    with pytest.raises(InputError, match=cause):
+        lexicon.accept_variant(entry, variant, together=True)
+    assert lexicon.entry(entry.id) == entry
+
+
+def test_a_plain_pair_has_its_count_in_its_family(lexicon, tmp_path):
+    lexicon.import_corpus(write(tmp_path, [active("hit", "roof", "")] * 3))
+    lexicon.add("hit the ceiling", definition="To be angry.")
+    (own, *_) = lexicon._parts[Families].members(lexicon.resolve("hit roof"))
+    assert own.frequency == lexicon.count("hit roof") == 3

@@ -131,7 +131,7 @@ def lookup(
 @graph_app.command()
 def paraphrases(call: Drawing, expression: options.Expression, limit: options.Limit = 20) -> None:
     """List single words that say the same: 'die' for 'kick the bucket'."""
-    found = call.lexicon.paraphrases(expression, language=call.language)[: limit or None]
+    found = call.lexicon.paraphrases(call.meant(expression))[: limit or None]
     empty = f"No single word is known to say that. {SUGGEST}"
     call.print_relatives(expression, found, ("relation", "synset"), empty)
 
@@ -139,7 +139,7 @@ def paraphrases(call: Drawing, expression: options.Expression, limit: options.Li
 @graph_app.command()
 def family(call: Drawing, expression: options.Expression, limit: options.Limit = 20) -> None:
     """List an expression's confirmed and likely variants, with their frequencies."""
-    found = call.lexicon.family(expression, limit=limit, language=call.language)
+    found = call.lexicon.family(call.meant(expression), limit=limit)
     empty = "No variant was found. 'phraseo variants' also lists substitutions."
     if found and call.format == "table" and not call.output:
         say(f"{found[0].frame}\n")

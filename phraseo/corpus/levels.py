@@ -215,7 +215,7 @@ class Bindings(Bound):
 
     def _opens_no_slot(self) -> Array:
         """A slot's preposition does not open the verb's own clause, as in *de prendre*. Nor does it
-        open an infinitive, if the slot is for a person."""
+        open an infinitive, if the slot is for a person, or belong to an adverb: *autour de*."""
         verb = self.words[self.batch.head[self.template], np.arange(len(self.template))]
         opens = (self.roles == Role.MARK) & (self.heads == verb) & (self.words < verb)
         if language(self.shard.language).genders:
@@ -228,6 +228,10 @@ class Bindings(Bound):
                 & among(self.shard.tags(self.heads), VERBS)
                 & (self.heads > self.words)
             )
+        if adverbs := language(self.shard.language).prepositional_adverbs:
+            before = self.words - 1
+            follows = is_in(self.shard.lemma[before], self.shard.lemmas.find_all([*adverbs]))
+            opens |= follows & ~(before[:, None] == self.words).any(axis=1)
         return np.asarray((opens & self.asks(Need.THROUGH_SLOT)).any(axis=0))
 
     def _verbs_are_verbs(self) -> Array:

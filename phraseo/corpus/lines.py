@@ -99,6 +99,8 @@ def example_quality(shard: Shard, sentences: Array, allowed: Collection[str] = (
     leans = np.isin(shard.tags(starts), [TAG["CCONJ"], TAG["SCONJ"]])
     whole = opens & closes & (has_subject | is_clause) & (lengths >= FEWEST_WORDS)
     whole &= (capital | ~_among_capitals(shard, sentences)) & (count(_run_on(shard, words)) == 0)
+    brackets = (shard.lemma[words] == shard.lemmas.find(mark) for mark in "()")
+    whole &= np.equal(*map(count, brackets))
     score = np.exp(-(np.log(lengths / IDEAL_WORDS) ** 2)) * 0.85 ** (count(rare | odd) + marks)
     score *= 0.5 ** (4 - (opens * 1 + closes + has_subject + is_clause))
     score *= 0.6 ** (~capital * 1 + quoted + leans)

@@ -24,7 +24,8 @@ VARIATION = 0.25
 ESTABLISHED = 5
 """With no sense, they count unless the typed wording has so many uses, and a definite article that
 it lacks has more: *chiudere un occhio* beside *chiudere gli occhi*. If an idiom has no article,
-half as many are enough: *fare colpo*. English is left to the estimate of literal lines."""
+as in *fare colpo*, so many with one are enough. Light verb constructions vary freely, and English
+is left to the estimate of literal lines."""
 CLEAR_SHARE = 0.25
 GOVERNED, GOVERNED_IF_COMMON = 0.2, 0.45
 """A preposition belongs to a verb if it follows this share of the verb's uses."""
@@ -61,7 +62,7 @@ def settle(shards: Sequence[Shard], batch: Batch, totals: Totals) -> None:
     side_by_side = batch.asks(Need.BESIDE).any(axis=1)
     distinctive = side_by_side & ((batch.sizes > 2) | (batch.content_words > 1))
     typed = batch.determiners[np.arange(size), batch.noun]
-    watched = ~(batch.defined | batch.free) & is_in(typed, _NOT_DEFINITE)
+    watched = ~(batch.defined | batch.free | batch.light) & is_in(typed, _NOT_DEFINITE)
     watched &= any(language(shard.language).genders for shard in shards[:1])
     parses: Counter[int] = Counter()
     for each in all_candidates(shards, batch):
@@ -82,8 +83,10 @@ def settle(shards: Sequence[Shard], batch: Batch, totals: Totals) -> None:
             dict(zip(*(c.tolist() for c in np.unique(keys, return_counts=True)), strict=True))
         )
         held = [*held, each] if rows <= HELD_ROWS else []
-    definite *= 1 + ((typed == _NOT_DEFINITE[0]) & (definite >= ESTABLISHED) & ~batch.light)
-    outnumbered = (like >= ESTABLISHED) & (definite > like)
+    is_bare = (typed == _NOT_DEFINITE[0]) & (definite >= ESTABLISHED)
+    outnumbered = (like >= ESTABLISHED) & (
+        (definite > like) | is_bare & (unlike > VARIATION * like)
+    )
     narrow = np.where(batch.defined, unlike > VARIATION * like, outnumbered) & ~batch.free
     narrow &= passive < np.maximum(PASSIVE * like, 2)
     beside = np.flatnonzero(narrow & side_by_side).tolist()

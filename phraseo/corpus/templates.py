@@ -433,7 +433,7 @@ def _in_tree(node: TemplateNode, entry: Entry, kept: list[int], content: int) ->
         if pro_forms and parts[head].slot != "self":
             node = replace(node, lemmas=node.lemmas.union(pro_forms))
             roles |= bits(Role.INDIRECT, Role.EXPLETIVE, Role.ADVERB)
-            roles |= bits(Role.OBJECT) * (content >= 2)
+            roles |= bits(Role.OBJECT) * (content >= 2 or len(kept) > 2)
         needs |= Need.THROUGH_SLOT if role in (Role.CASE, Role.MARK) else 0
         if role not in (Role.CASE, Role.MARK):
             roles = ANY_ROLE

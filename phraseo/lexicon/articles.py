@@ -121,7 +121,7 @@ class Articles:
         )
 
     def _level_counts(self, found: Found) -> dict[str, int]:
-        trees = [part[part.level == Level.TREE] for part in found.parts]
+        trees = self._matching.found(found.entry, Selection(level="tree")).parts
         counts = [
             sum(int((~found.facets.near_misses(part)).sum()) for part in trees),
             sum(map(len, trees)),

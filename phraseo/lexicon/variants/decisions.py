@@ -1,10 +1,8 @@
 """An editor's decisions on variants."""
 
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import chain, pairwise
 
 from phraseo.errors import ConflictError, InputError
 from phraseo.interface import command
@@ -14,14 +12,13 @@ from phraseo.lexicon.entries.lookup import Lookup, form_of
 from phraseo.lexicon.entries.store import EntryStore
 from phraseo.lexicon.resources.view import LanguageView, Resources
 from phraseo.lexicon.storage.changes import Changes
+from phraseo.lexicon.variants.joining import is_alternative, joined_form
 from phraseo.lexicon.variants.ranking import VARIANT_LINKS, Ranking
-from phraseo.lexicon.variants.wordings import spelled_out
 from phraseo.model.entry import Entry, Expression, Link
 from phraseo.model.forms import identity, identity_of, lookup_keys
 from phraseo.model.shapes import is_verbal
-from phraseo.model.text import key
 from phraseo.model.validation import typed_form
-from phraseo.model.variants import core, core_lemmas, difference, is_duplicate
+from phraseo.model.variants import is_duplicate
 from phraseo.schema.database import Database
 
 
@@ -68,7 +65,7 @@ class VariantDecisions:
         """Keep a wording from being offered for an entry again. Nothing else changes."""
         with self._database.writing():
             entry, other = self._both(expression, variant, language)
-            if _is_alternative(self._resources.of(entry.language), entry, other):
+            if is_alternative(self._resources.of(entry.language), entry, other):
                 raise ConflictError(
                     f"'{entry.form}' lists it as an alternative. "
                     f"Change the form with {command('edit')}."
@@ -118,7 +115,7 @@ class VariantDecisions:
         varied = any(part.alternatives or part.optional for part in entry.components)
         other = self._exactly(variant, entry.language) if varied else None
         view = self._resources.of(entry.language)
-        joined = other and not other.id and _is_alternative(view, entry, other)
+        joined = other and not other.id and is_alternative(view, entry, other)
         return "join" if joined or name == identity(entry) else ""
 
     def _both(
@@ -169,8 +166,8 @@ class VariantDecisions:
 
     def _join(self, entry: Entry, other: Entry) -> None:
         view = self._resources.of(entry.language)
-        if not (is_duplicate(entry, other) or _is_alternative(view, entry, other)):
-            self._editor.edit(entry.id, form=_with_alternative(view, entry, other))
+        if not (is_duplicate(entry, other) or is_alternative(view, entry, other)):
+            self._editor.edit(entry.id, form=joined_form(view, entry, other))
         if other.id:
             self._join_senses(self._editor.merge(entry.id, other.id))
 
@@ -208,75 +205,9 @@ def _refuse_to_accept(view: LanguageView, entry: Entry, other: Entry, together: 
             f"'{other.form}' is approved, and would be merged into an entry that is not. "
             f"Approve '{entry.form}' first, or join it to '{other.form}'."
         )
-    if _is_alternative(view, entry, other) or is_duplicate(entry, other):
+    if is_alternative(view, entry, other) or is_duplicate(entry, other):
         if not (together and other.id):
             advice = " Join the two entries instead." * bool(other.id)
             raise ConflictError(f"The uses of '{other.form}' count as '{entry.form}'.{advice}")
     elif not other.id and lemmatised.intersection(lookup_keys(other)):
         raise InputError(f"'{other.form}' is an inflection of '{entry.form}', and no variant.")
-
-
-def _is_alternative(view: LanguageView, entry: Entry, other: Entry) -> bool:
-    """Whether a form with choices holds another, with the article that its word takes."""
-    if not any(part.alternatives or part.optional for part in entry.components):
-        return False
-    typed = {each for each in lookup_keys(entry) if each.startswith("1:")}
-    agreeing = {identity_of(form, view.code) for _, form, _ in spelled_out(view, entry)}
-    return bool(typed.intersection(lookup_keys(other))) or identity(other) in agreeing
-
-
-def _with_alternative(view: LanguageView, entry: Entry, other: Entry) -> str:
-    """*Hit the roof/ceiling*, *blow one's (own) trumpet*, or *lend/give (an) ear*.
-
-    An article that only agrees with its word is written once: *chinare il capo/testa*.
-    """
-
-    def holds(form: str) -> bool:
-        return _is_alternative(view, view.forms.analyse(form), other)
-
-    change = difference(core_lemmas(entry), core_lemmas(other))
-    if change.size == len(change.swaps) == 1:
-        ((place, lemma),) = change.swaps
-        old = re.escape(entry.components[core(entry)[place]].form)
-        new = next(part.form for part in other.components if part.lemma == lemma)
-        form = re.sub(rf"\b{old}\b[^ ]*", lambda word: f"{word[0]}/{new}", entry.form, count=1)
-        if old and new and holds(form):
-            return form
-    rules = view.rules
-    slots = (*rules.slots.values(), *rules.possessive_slots.values())
-
-    def choices(word: str) -> set[str]:
-        return {*map(key, word.strip("()").split("/"))}
-
-    def joined(word: str, typed: str) -> str:
-        name, held = key(typed), choices(word)
-        if name in held or any(name in names and names & held for names in slots):
-            return word
-        if word and typed:
-            return f"({word[1:-1]}/{typed})" if "(" in word else f"{word}/{typed}"
-        return f"({(word or typed).strip('()')})"
-
-    def with_articles(form: str) -> list[tuple[str, str]]:
-        words = ["", *form.split()]
-        return [
-            (before * (choices(before) <= rules.articles), word)
-            for before, word in pairwise(words)
-            if not choices(word) <= rules.articles
-        ]
-
-    own, theirs = with_articles(entry.form), with_articles(other.form)
-    for at in range(1, max(len(own), len(theirs)) + 1):
-        first, second = (
-            [*each[:at], *[("", "")] * (len(each) < len(rival)), *each[at:]]
-            for each, rival in ((own, theirs), (theirs, own))
-        )
-        pairs = [*zip(first, second, strict=False)]
-        words = [(joined(a[0], b[0]), joined(a[1], b[1])) for a, b in pairs]
-        changed = sum(new[1] != old[1] for new, old in zip(words, first, strict=False))
-        form = " ".join(filter(None, chain(*words)))
-        if len(first) == len(second) and changed <= 1 and holds(form):
-            return form
-    raise InputError(
-        f"'{other.form}' differs from '{entry.form}' in more than one word, or in an ending. "
-        "One form cannot hold both, so link the two instead of joining them."
-    )

@@ -12,9 +12,9 @@ from phraseo.lexicon.entries.store import LIVING, EntryStore
 from phraseo.lexicon.resources.view import LanguageView, Resources
 from phraseo.lexicon.storage.folder import Folder
 from phraseo.lexicon.uses.matching import Matching
+from phraseo.lexicon.variants.choices import open_places, shared_out
 from phraseo.lexicon.variants.listing import Variants
 from phraseo.lexicon.variants.ranking import Ranking
-from phraseo.lexicon.variants.wordings import shared_out
 from phraseo.model.edges import CONTENT, entry_node
 from phraseo.model.entry import Entry, Expression
 from phraseo.model.graph import Relative
@@ -106,7 +106,7 @@ class Families:
 
     def schema_of(self, entry: Entry) -> str:
         """Its confirmed family in one line, or nothing if it has none."""
-        alone = not any(part.alternatives for part in entry.components)
+        alone = not open_places(entry)
         return "" if alone and not self._ranking.linked(entry) else schema(self.members(entry))
 
     def schemas(
@@ -135,7 +135,9 @@ class Families:
         pairs = self._database.rows(
             linked.where(links.c.entry_id.in_(wanted), links.c.target.in_(wanted))
         )
-        choices = self._database.column(wanted.where(entries.c.form.contains("/")))
+        choices = self._database.column(
+            wanted.where(entries.c.form.contains("/") | entries.c.form.contains("("))
+        )
         groups = {own: {own} for own in (*choices, *(each for pair in pairs for each in pair))}
         for own, target in pairs:
             joined = groups[own] | groups[target]

@@ -13,12 +13,12 @@ from phraseo.lexicon.scores.substitutions import MAX_GRID, Substitution, substit
 from phraseo.lexicon.uses.concordance import Concordance, picked
 from phraseo.lexicon.uses.matching import Found, Matching
 from phraseo.lexicon.variants.candidates import Target
+from phraseo.lexicon.variants.choices import shared_out
 from phraseo.lexicon.variants.ranking import JudgedProposal, Ranking
 from phraseo.lexicon.variants.wordings import (
     VariantWording,
     count_lines,
     lines_of,
-    shared_out,
     worded,
 )
 from phraseo.model.entry import Entry, Expression

@@ -16,11 +16,12 @@ from phraseo.lexicon.entries.store import EntryStore
 from phraseo.lexicon.resources.view import LanguageView, Resources
 from phraseo.lexicon.uses.matching import Matching
 from phraseo.lexicon.variants.candidates import Target, VariantProposal, proposals, targets_of
+from phraseo.lexicon.variants.choices import spelled_out
 from phraseo.lexicon.variants.entry_index import EntryIndexes
 from phraseo.lexicon.variants.evidence import COLUMN, SIGNALS, evidence, with_definitions, with_uses
 from phraseo.lexicon.variants.pair_index import pair_index
 from phraseo.lexicon.variants.reasons import reasons, sources
-from phraseo.lexicon.variants.wordings import VariantWording, count_lines, spelled_out, worded
+from phraseo.lexicon.variants.wordings import VariantWording, count_lines, worded
 from phraseo.lexicon.variants.words import usage_table
 from phraseo.measures.network import Perceptron
 from phraseo.model.entry import Entry
@@ -214,6 +215,10 @@ def _alternatives(target: Target) -> list[JudgedProposal]:
         for place, at in enumerate(target.components)
         for lemma in target.entry.components[at].alternatives
     ]
+    for words, _, tree in spelled_out(target.view, target.entry):
+        if words and (len(words) > 1 or not words.keys() & {*target.components}):
+            lemmas = core_lemmas(tree)
+            made.append(VariantProposal(lemmas, difference(target.lemmas, lemmas), entry=tree))
     return _confirmed(target, made, "entry")
 
 

@@ -13,6 +13,7 @@ _REASONS = (
     ("named", 1, "the definition of one names the other"),
     ("definitions", ALIKE, "like definitions"),
     ("spelling", 0.3, "{words} are spelled alike"),
+    ("same_words", 1, "the same words in another form"),
     ("same_content", 1, "only a function word differs"),
     ("spare_bound", 0.5, "the word only stresses the possessor"),
     ("spare_share", 0.5, "many of the lines have this word"),
@@ -29,7 +30,7 @@ _REASONS = (
     ("entry", 1, "it is an entry"),
 )
 """A signal, the value from which it is worth saying, and its words; the most telling first."""
-_SAID_BY = {"named": "defines", "broader": "synonym"}
+_SAID_BY = {"named": "defines", "broader": "synonym", "same_content": "same_words"}
 
 
 def reasons(target: Target, proposal: VariantProposal, signals: Array) -> tuple[str, ...]:

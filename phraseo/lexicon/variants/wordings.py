@@ -17,9 +17,8 @@ from phraseo.corpus.roles import Role
 from phraseo.corpus.shard import Shard
 from phraseo.corpus.templates import Template
 from phraseo.lexicon.resources.view import LanguageView
-from phraseo.lexicon.scores.substitutions import Substitute, with_substitutes
-from phraseo.lexicon.uses.matching import Matching
 from phraseo.lexicon.variants.candidates import Target, VariantProposal, typed_pattern
+from phraseo.lexicon.variants.choices import free_articles
 from phraseo.measures.arithmetic import optional
 from phraseo.measures.association import pmi
 from phraseo.model import patterns
@@ -60,7 +59,7 @@ class VariantWording:
     def form(self, view: LanguageView) -> str:
         if not self.changes:
             return self.frame.form
-        free = _free_articles(self.frame)
+        free = free_articles(self.frame)
         if self.seen:
             return wording(self.frame, {**self.changes, **free, **self.seen})
         return view.forms.reword(self.frame, self.changes | free)
@@ -138,49 +137,6 @@ def count_lines(view: LanguageView, wordings: Sequence[VariantWording]) -> None:
         form, features = votes.most_common(1)[0][0]
         seen = Replacement(each.changes[at], form, feature_values(features).get("Gender"))
         each.seen = (each.seen or {}) | {at: seen}
-
-
-def spelled_out(view: LanguageView, entry: Entry) -> list[tuple[int, str, Entry]]:
-    """An entry with its first words, then with each alternative: component, form and tree."""
-    parts = entry.components
-    free = _free_articles(entry) if any(parts[at].alternatives for at in core(entry)) else {}
-    choices = [
-        (at, w) for at, part in enumerate(parts) if at not in free for w in part.alternatives
-    ]
-    found = [(0, wording(entry, free) if choices else entry.form, entry)]
-    for at, lemma in choices:
-        tree = with_substitutes(entry, [Substitute(at, lemma)])
-        found.append((at, view.forms.reword(entry, {at: lemma, **free}), tree))
-    return found
-
-
-def _free_articles(entry: Entry) -> dict[int, str]:
-    """Articles that are optional or have alternatives. The form does not say which word takes
-    which, so each wording keeps them as typed: *lend (an) ear*, *give (an) ear*."""
-    return {
-        at: ("({})" if part.optional else "{}").format("/".join((part.form, *part.alternatives)))
-        for at, part in enumerate(entry.components)
-        if part.feature("Definite") and part.form and (part.optional or part.alternatives)
-    }
-
-
-def shared_out(
-    view: LanguageView, matching: Matching, listed: Sequence[Entry]
-) -> list[list[tuple[str, Entry, list[Matches]]]]:
-    """Each entry's own lines, shared out among its alternatives: form, tree and lines."""
-    choices, templates = [spelled_out(view, e) for e in listed], view.corpora.templates(listed)
-    shares = [[(form, tree, list[Matches]()) for _, form, tree in own] for own in choices]
-    for every in matching.counted_matches(view, listed):
-        for number in np.unique(every.template).tolist():
-            matches = every[every.template == number]
-            chosen, shard = np.zeros(len(matches), int), matches.shard
-            for choice, (at, _, tree) in enumerate(choices[number][1:], 1):
-                if (node := templates[number].node_of(at)) is not None:
-                    lemma = shard.lemmas.find(tree.components[at].lemma)
-                    chosen[shard.lemma[matches.words[:, node]] == lemma] = choice
-            for choice in np.unique(chosen).tolist():
-                shares[number][choice][2].append(matches[chosen == choice])
-    return shares
 
 
 def lines_of(view: LanguageView, sought: VariantWording) -> list[Matches]:

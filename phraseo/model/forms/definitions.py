@@ -28,6 +28,8 @@ def as_defined(
 
     A verb becomes a noun only if `verbs_are_marked`: its source defines verbs by infinitives.
     """
+    if entry.category == "NID" and all(_is_said(each, vocabulary) for each in definitions):
+        return replace(entry, category="IntjID")
     first, *others = (_category(*opening(each), vocabulary) for each in definitions)
     if entry.category == "NID" and first and "NID" not in (first, *others):
         return replace(entry, category=first)
@@ -37,6 +39,17 @@ def as_defined(
         noun = analyse(entry.form, vocabulary, verbal=False)
         return replace(noun, category="NID") if noun.category in PHRASAL else noun
     return entry
+
+
+def _is_said(definition: str, vocabulary: Vocabulary) -> bool:
+    """As in *used to express surprise*, and *an exclamation of joy*."""
+    rules = vocabulary.language
+    small = {*rules.articles, rules.infinitive_marker}
+    words = [word for word in opening(definition)[0] if word not in small]
+    first, second = [*words, "", ""][:2]
+    if first in rules.interjection_glosses:
+        return second in rules.noun_prepositions
+    return first in rules.formula_glosses and second in rules.interjection_glosses
 
 
 def _category(words: list[str], mark: str, vocabulary: Vocabulary) -> str | None:
