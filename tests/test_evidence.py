@@ -415,3 +415,9 @@ def test_a_definition_by_a_participle_makes_an_adjective(lexicon, tmp_path):
     kinds = [lexicon.entry(form).category == "AdjID" for form in rows]
     assert kinds[:3] == [True, True, False]
     assert lexicon.entry("my stars").category == "IntjID"
+
+
+def test_a_phrase_of_two_words_has_no_slot(lexicon, tmp_path):
+    like = "We//PRON/2/nsubj saw/see/VERB/0/root {}/2/obj like//ADP/5/case rain//NOUN/3/nmod"
+    lexicon.import_corpus(write(tmp_path, [like.format(w) for w in ("something//PRON", "x//NOUN")]))
+    assert ids(lexicon.find(lexicon.add("something like"))) == ["s1"]

@@ -404,3 +404,13 @@ def test_a_plain_pair_has_its_count_in_its_family(lexicon, tmp_path):
     lexicon.add("hit the ceiling", definition="To be angry.")
     (own, *_) = lexicon._parts[Families].members(lexicon.resolve("hit roof"))
     assert own.frequency == lexicon.count("hit roof") == 3
+
+
+def test_two_word_verbs_that_share_one_of_many_senses_are_no_variants(lexicon):
+    same = "To end a session of work and leave."
+    for form in ("clock off", "clock out"):
+        lexicon.add(form, definition=same)
+    assert offered(lexicon, "clock off") == [("clock out", "likely")]
+    for text in ("To strike a person.", "To measure a race.", "To fail as a motor.", "To die."):
+        lexicon.edit("clock out", definition=text)
+    assert offered(lexicon, "clock off") == []

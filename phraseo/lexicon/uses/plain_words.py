@@ -60,7 +60,7 @@ def how_it_varies(found: Found, unchecked: bool) -> str:
 def how_many_literal(estimate: Estimate, lines: int, others_labelled: bool) -> str:
     def amount(share: float) -> str:
         count = round(share * lines)
-        if lines > SAMPLE and share >= _NEARLY_ALL:
+        if lines >= FEW_USES and share >= _NEARLY_ALL:
             return "nearly all"
         return f"about {rounded(count)}" if lines > SAMPLE and count else f"{count or 'none'}"
 

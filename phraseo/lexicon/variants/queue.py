@@ -11,6 +11,7 @@ from phraseo.lexicon.resources.view import LanguageView, Resources
 from phraseo.lexicon.storage.cache import Derived, Stored
 from phraseo.lexicon.variants.listing import Variants
 from phraseo.lexicon.variants.ranking import (
+    FEW_SENSES,
     FEW_USES,
     LIKELY_FROM,
     LIKELY_IF_THIN,
@@ -76,7 +77,7 @@ class VariantQueue:
             return {}, {"step": step or 0, "rows": [*map(astuple, rows)]}
 
         period = min(1 << max(count.bit_length() - 4, 0), REBUILD_AFTER)
-        settings = (built_in().intercept, LIKELY_FROM, LIKELY_IF_THIN, FEW_USES)
+        settings = (built_in().intercept, LIKELY_FROM, LIKELY_IF_THIN, FEW_USES, FEW_SENSES)
         inputs = (count - count % period, *settings)
         about = view.cache.arrays(_QUEUE, build, inputs=inputs)[1]
         since = select(revisions.c.entry_id).where(revisions.c.step > about["step"])

@@ -42,7 +42,9 @@ from phraseo.progress import track
 LIKELY_FROM, LIKELY_IF_THIN, FEW_USES = 0.65, 0.85, 3
 """The confidence from which a variant is called likely, and what is asked where evidence is thin.
 Outside English, with few dictionaries and wordnets, opposites and causatives often reach the first.
-So do near words, if no dictionary has the wording and there is no corpus."""
+So do near words, if no dictionary has the wording and there is no corpus, and two-word verbs."""
+FEW_SENSES, ALIKE_IN_ALL = 5, 0.7
+"""Two verbs with more senses than this between them must be so alike, on average, in all."""
 _CONFIRMED_BY = {"entry": "the entry lists it", "link": "it is linked as a variant"}
 VARIANT_LINKS = ("variant_of", "has_variant")
 
@@ -65,9 +67,24 @@ class JudgedProposal:
         unsupported = self._is_unsupported()
         if unsupported and self.wording.frequency is not None:  # a corpus was asked, in vain
             return SUBSTITUTION
-        thin = unsupported or primary(self.target.view.code) != "en"
+        is_short = len(self.target.content) < 2 and not self._is_respelled()
+        if is_short and self._shares_few_senses():
+            return SUBSTITUTION
+        thin = unsupported or is_short or primary(self.target.view.code) != "en"
         least = LIKELY_IF_THIN if thin else LIKELY_FROM
         return LIKELY if (self.confidence or 0) >= least else SUBSTITUTION
+
+    def _is_respelled(self) -> bool:
+        """As with *on* and *upon*."""
+        columns = [COLUMN["function_word"], COLUMN["clipped"]]
+        return self.signals is not None and bool(self.signals[columns].all())
+
+    def _shares_few_senses(self) -> bool:
+        """*Set back* and *put back* meet in one sense of many, and most lines have the others."""
+        if (signals := self.signals) is None:
+            return False
+        is_ambiguous = round(2 * np.exp(signals[COLUMN["senses"]])) > FEW_SENSES
+        return bool(is_ambiguous and signals[COLUMN["all_senses"]] < ALIKE_IN_ALL)
 
     def _is_unsupported(self) -> bool:
         if (signals := self.signals) is None or self.proposal.entry or signals[COLUMN["mate"]]:
@@ -238,7 +255,7 @@ def _settled(
             each.confidence = value
     code, kept = target.view.code, []
     seen = {identity(target.entry), *(identity_of(form, code) for form in refused)}
-    for each in sorted(rows, key=lambda each: -(each.confidence or 0)):
+    for each in sorted(rows, key=lambda each: (each.kind == SUBSTITUTION, -(each.confidence or 0))):
         each.form = each.wording.form(target.view)
         if (name := identity_of(each.form, code)) not in seen or each.confirmed_by:
             seen.add(name)

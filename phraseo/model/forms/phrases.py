@@ -15,8 +15,8 @@ _OF_ANY_WORD = {"SCONJ": "mark", "CCONJ": "cc", "AUX": "aux", "INTJ": "discourse
 def attach_phrase(words: list[TypedWord], vocabulary: Vocabulary) -> None:
     """Give every word a head. A preposition that ends the phrase gets a slot."""
     language = vocabulary.language
-    if len(words) == 2 and words[0].slot and not words[0].possessive and words[1].upos == "ADJ":
-        words[0].slot, words[0].lemma = None, words[0].key  # something awful
+    if len(words) == 2 and words[0].slot and not words[0].possessive:
+        words[0].slot, words[0].lemma = None, words[0].key  # *something like* is no single word
     for i, word in reversed(list(enumerate(words))):
         previous, following = before(words, i), after(words, i)
         ends = following is NOWHERE or following.upos == "CCONJ"
