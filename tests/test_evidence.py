@@ -421,3 +421,12 @@ def test_a_phrase_of_two_words_has_no_slot(lexicon, tmp_path):
     like = "We//PRON/2/nsubj saw/see/VERB/0/root {}/2/obj like//ADP/5/case rain//NOUN/3/nmod"
     lexicon.import_corpus(write(tmp_path, [like.format(w) for w in ("something//PRON", "x//NOUN")]))
     assert ids(lexicon.find(lexicon.add("something like"))) == ["s1"]
+
+
+@pytest.mark.parametrize("mark", ["(", "\ufffd"])
+def test_a_sentence_that_is_cut_or_damaged_is_no_whole_example(lexicon, tmp_path, mark):
+    sentence = f"{active('make', 'decision', 'a')} there//ADV/2/advmod again//ADV/2/advmod"
+    lexicon.import_corpus(write(tmp_path, [f"{sentence} {mark}//PUNCT/2/punct {STOP}"]))
+    assert list(lexicon.show("make a decision").doubts.values()) == ["fragment"]
+    lexicon.import_corpus(write(tmp_path, [f"{sentence} {STOP}"], "more", "m"))
+    assert not lexicon.show("make a decision").doubts

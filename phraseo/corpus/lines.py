@@ -101,6 +101,7 @@ def example_quality(shard: Shard, sentences: Array, allowed: Collection[str] = (
     whole &= (capital | ~_among_capitals(shard, sentences)) & (count(_run_on(shard, words)) == 0)
     brackets = (shard.lemma[words] == shard.lemmas.find(mark) for mark in "()")
     whole &= np.equal(*map(count, brackets))
+    whole &= count(shard.lemma[words] == shard.lemmas.find("\ufffd")) == 0  # a lost character
     score = np.exp(-(np.log(lengths / IDEAL_WORDS) ** 2)) * 0.85 ** (count(rare | odd) + marks)
     score *= 0.5 ** (4 - (opens * 1 + closes + has_subject + is_clause))
     score *= 0.6 ** (~capital * 1 + quoted + leans)
