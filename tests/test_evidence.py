@@ -1,11 +1,15 @@
 """An entry's lines are the expression, and its screen says only what those lines show."""
 
+from dataclasses import replace
+
+import numpy as np
 import pytest
 from treebank import PARTICIPLE, THE, A, active, everyday, passive, write
 
 from phraseo import Selection
 from phraseo.lexicon.uses.examples import Estimate
-from phraseo.lexicon.uses.plain_words import how_many_literal
+from phraseo.lexicon.uses.matching import Matching
+from phraseo.lexicon.uses.plain_words import how_it_varies, how_many_literal
 
 STOP = ".//PUNCT/2/punct"
 
@@ -430,3 +434,13 @@ def test_a_sentence_that_is_cut_or_damaged_is_no_whole_example(lexicon, tmp_path
     assert list(lexicon.show("make a decision").doubts.values()) == ["fragment"]
     lexicon.import_corpus(write(tmp_path, [f"{sentence} {STOP}"], "more", "m"))
     assert not lexicon.show("make a decision").doubts
+
+
+def test_what_only_doubtful_lines_show_is_not_said(lexicon, tmp_path):
+    uses = [active("spill", "beans")] * 9 + [passive("spill", "beans")] * 4
+    lexicon.import_corpus(write(tmp_path, uses))
+    found = lexicon._parts[Matching].found(lexicon.add("spill the beans"))
+    (lines,) = found.parts
+    active_only, mixed = (replace(found, parts=[lines[np.arange(size)]]) for size in (9, 13))
+    assert "often passive" in how_it_varies(found, False, mixed)
+    assert "passive" not in how_it_varies(found, False, active_only)

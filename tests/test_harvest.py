@@ -18,6 +18,7 @@ from phraseo.importers.documents import Documents
 from phraseo.importers.sought_forms import SoughtForms
 from phraseo.lexicon import harvests
 from phraseo.lexicon.resources.view import Resources
+from phraseo.model.language import language
 
 pytest.importorskip("en_core_web_sm")
 MODEL, BEANS, ICE = "en_core_web_sm", "spill the beans", "break the ice"
@@ -336,3 +337,19 @@ def test_the_index_finds_every_form(make_lexicon, tmp_path, code, form, holding,
     words = SoughtForms(index, (), view.rules).words(entry, *view.corpora.templates([entry]))
     found = index.read(index.unparsed_with(words).tolist())
     assert "".join(sentence for *_, sentence in found).strip() == holding
+
+
+@pytest.mark.parametrize("command", ["find", "profile", "score", "compare"])
+def test_each_screen_says_how_much_text_was_searched(lexicon, cli, command):
+    asked = (command, BEANS, *[ICE] * (command == "compare"))
+    assert f"words was searched for '{BEANS}'" in " ".join(cli(*asked).err.split())
+    lexicon.harvest(BEANS)
+    said = " ".join(cli(*asked).err.split())
+    assert "of them harvested" in said and f"searched for '{BEANS}'" not in said
+
+
+def test_a_verbs_form_is_sought_though_the_dictionary_has_it_as_another_word():
+    forms = SoughtForms(None, (), language("fr"))
+    assert {"battant", "fermé", "lève", "fondait"} <= {
+        form for verb in ("battre", "fermer", "lever", "fondre") for form in forms._conjugated(verb)
+    }

@@ -12,6 +12,7 @@ from workbench_sample import finished, parsed, sent, served, serving, text_of
 
 from phraseo import Lexicon, NotReadyError
 from phraseo.web.access import MAX_UPLOAD
+from phraseo.web.background.imports import guessed_kind
 
 LIST = ("idioms.csv", "expression,definition\nbuy time,To delay.\n")
 MANY = "".join(
@@ -152,3 +153,16 @@ def test_triage_serves_its_old_rows_until_the_new_are_found(sample_lexicon, tmp_
         page = web.get("/triage")
         assert parsed(page, 202).xpath("//*[@name='expression']/@value") == first
         assert first[0] not in parsed(finished(web, page)).xpath("//*[@name='expression']/@value")
+
+
+@pytest.mark.parametrize(
+    ("line", "kind"),
+    [
+        ("Mary hit the roof when the bill came.", "text"),
+        ("Hit the roof: to become very angry.", "entries"),
+        ("let the cat out of the bag", "entries"),
+    ],
+)
+def test_short_sentences_are_taken_for_text(tmp_path, line, kind):
+    (file := tmp_path / "upload.txt").write_text(f"{line}\n\n" * 9)
+    assert guessed_kind(file) == kind

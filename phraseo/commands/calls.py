@@ -65,6 +65,11 @@ class Printing(Call):
     def print(self, rows: Iterable[Any], empty: str = NOTHING, brief: Sequence[str] = ()) -> None:
         print_rows(rows, self.format, empty=empty, brief=brief)
 
+    def tell_coverage(self, *expressions: "Entry | str") -> None:
+        said = dict.fromkeys(self.lexicon.coverage(each, self.language) for each in expressions)
+        for line in filter(None, said):
+            tell(line)
+
     def meant(self, expression: str) -> "Entry":
         """The entry that the words mean, or their analysis. It says so if it took other words."""
         from phraseo.model.text import key

@@ -98,7 +98,7 @@ def find(
         if call.format == "table" and len(lines) == limit > 0 and not chosen.usage:
             more = "" if sample else " --limit 0 prints all."
             tell(f"{limit:,} of {counted(selection):,} lines.{more}")
-    if pattern is None and not chosen.pair and (harvest := lexicon.harvested(entry)):
-        tell(f"By default it has {harvest.summary}")
+    if pattern is None and not chosen.pair:
+        call.tell_coverage(entry)
     if any(not source.details["parsed"] for source in lexicon.sources("corpus")):
         tell("In a corpus with no dependencies, matching falls back to tags and windows.")

@@ -91,6 +91,7 @@ def score(
         for each in scores if len(scores) <= EXPLAINED else ():
             if each.idiomaticity_reasons:
                 tell(f"{each.expression}: {'; '.join(each.idiomaticity_reasons)}.")
+        call.tell_coverage(*(expressions or ())[:EXPLAINED])
         lacking: dict[str, list[str]] = {}
         for each in scores:
             lacking.setdefault(each.reason or "", []).append(each.expression)

@@ -39,8 +39,8 @@ def profile(
         _print_profile(found, limit)
     else:
         call.print(_profile_rows(found, limit), empty=found.reason or "")
-    if not chosen.pair and (harvest := call.lexicon.harvested(entry)):
-        tell(f"By default it has {harvest.summary}")
+    if not chosen.pair:
+        call.tell_coverage(entry)
 
 
 def _profile_rows(found: "Profile", limit: int) -> list[dict[str, Any]]:
@@ -209,6 +209,7 @@ def compare(
         second_selection=Selection(corpus=corpora[-1:]),
         language=call.language,
     )
+    call.tell_coverage(first, second or first)
     sides = comparison.first, comparison.second
     differences = comparison.differences[: limit or None]
     if call.format != "table" or not differences:

@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import islice
 
 import numpy as np
 import polars as pl
@@ -17,13 +18,15 @@ from phraseo.corpus.templates import Need, Template
 from phraseo.corpus.text_index import TextIndex
 from phraseo.importers.indexed_text import words_of
 from phraseo.model.entry import Entry
-from phraseo.model.forms.dictionary import listed_forms
+from phraseo.model.forms.dictionary import listed_forms, paradigms
 from phraseo.model.forms.inflection import inflect
 from phraseo.model.language import Language
 from phraseo.model.text import key
 
 ODDS = 50
 """A doubtful form is not sought if the sample has it this many times as often as another word."""
+MODELS, USUAL_ENDING = 300, 0.1
+"""An ending is usual if such a share of so many verbs have it."""
 
 
 class SoughtForms:
@@ -32,6 +35,7 @@ class SoughtForms:
         self._listed, self._known = listed_forms(language.code), Lemmatiser((), language)
         self._groups = [group.split() for group in language.clitics if language.clitic_hosts]
         self._forms, self._uses = cache(self._forms_of), Counter[str]()
+        self._endings = cache(self._endings_of)
         for shard in sample:
             uses = np.bincount(shard.arrays["type.forms"], shard.arrays["type.count"]).tolist()
             for form, count in zip(shard.strings("forms").tolist(), uses, strict=False):
@@ -97,6 +101,7 @@ class SoughtForms:
             places = [(form, at) for form in forms for at in re.finditer(re.escape(new), form)]
             forms |= {form[: at.start()] + old + form[at.end() :] for form, at in places}
         forms |= self._alike(lemma, is_verb)
+        forms |= self._likely(self._conjugated(lemma), seen) if is_verb else set()
         small = {f for f in forms if f in rules.function_words or f in rules.contractions}
         forms = (forms - small) | self._likely({*small, *seen}, seen) | _indexed([lemma])
         forms |= _indexed(w for w, parts in rules.contractions.items() if forms & {*parts.split()})
@@ -109,6 +114,31 @@ class SoughtForms:
             joined = (host + tail for host in hosts for tail in tails)
             forms |= {form for form in joined if self._uses[form] < ODDS}
         return forms
+
+    def _conjugated(self, verb: str) -> set[str]:
+        """Its stems with the usual endings. The dictionary has *battant* only as a noun."""
+        kind = max(filter(verb.endswith, self._language.infinitive_endings), key=len, default="")
+        endings = self._endings(kind) if kind else []
+        stems = {
+            form.removesuffix(next(filter(form.endswith, endings), ""))
+            for form in (verb, *self._listed(verb))
+        }
+        stems = {stem for stem in stems if len(stem) >= max(SHORTEST_STEM, len(verb) - len(kind))}
+        return {stem + ending for stem in stems for ending in endings}
+
+    def _endings_of(self, kind: str) -> list[str]:
+        """Of the verbs whose infinitive ends in this way, the longest first."""
+        verbs = (w for w in paradigms(self._language.code) if w.endswith(kind) and w.islower())
+        models = [*islice(filter(self._known.is_verb, verbs), MODELS)]
+        found = Counter(
+            form[len(stem) :]
+            for verb in models
+            for stem in [verb.removesuffix(kind)]
+            for form in {*self._listed(verb)}
+            if form.startswith(stem) and form != stem
+        )
+        usual = (ending for ending, count in found.items() if count > USUAL_ENDING * len(models))
+        return sorted(usual, key=lambda ending: (-len(ending), ending))
 
     def _alike(self, lemma: str, is_verb: bool) -> set[str]:
         """The text's forms that begin as the lemma does, and that are known as no other word."""

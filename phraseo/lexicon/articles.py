@@ -99,7 +99,7 @@ class Articles:
             other_wordings=self._matching.other_wordings(entry) if found.narrow else 0,
             taken_by={form: n for form, n in taken.items() if n >= max(NOTABLE * len(found), 2)},
             disagreement=next(iter(self._matching.disagreements(view, [entry])), None),
-            varies="" if mostly else how_it_varies(found, unchecked),
+            varies="" if mostly else how_it_varies(found, unchecked, judged.trusted()),
             meaning=tuple(meaning),
             levels=self._level_counts(found) if view.corpora.with_lines else {},
             near_misses=near_misses,

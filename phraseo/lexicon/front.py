@@ -136,6 +136,7 @@ class Lexicon(Front):
     import_corpus = offered(lambda: part.CorpusImports.import_corpus)
     import_text = offered(lambda: part.CorpusImports.import_text)
     harvest = offered(lambda: part.Harvests.harvest)
+    coverage = reading(lambda: part.Concordance.coverage)
     harvested = reading(lambda: part.Concordance.harvested)
     import_counts = offered(lambda: part.CorpusImports.import_counts)
     import_wordnet = offered(lambda: part.WordnetImports.import_wordnet)

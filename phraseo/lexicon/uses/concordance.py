@@ -15,6 +15,7 @@ from phraseo.corpus.lines import with_particles, written
 from phraseo.corpus.matcher import Matches
 from phraseo.corpus.shard import Shard
 from phraseo.errors import one_of
+from phraseo.interface import command
 from phraseo.lexicon.entries.lookup import Lookup
 from phraseo.lexicon.resources.view import Resources
 from phraseo.lexicon.uses.classifier import SUREST, Classifier
@@ -23,7 +24,7 @@ from phraseo.lexicon.uses.matching import Found, Matching, line_id
 from phraseo.lexicon.uses.summaries import usual_forms
 from phraseo.measures.arithmetic import logistic
 from phraseo.model.entry import Entry, Expression
-from phraseo.model.harvest import Harvest
+from phraseo.model.harvest import Harvest, about
 from phraseo.model.lines import LEVELS, Group, Match, Selection
 from phraseo.model.scores import CanonicalForm
 
@@ -117,6 +118,20 @@ class Concordance:
             sum(len(part) for part in parts if isinstance(part.shard, Excerpts)),
             words + sum(each.words for each in records),
             *(words, sentences, candidates, corpora.capped),
+        )
+
+    def coverage(self, expression: Expression, language: str | None = None) -> str:
+        """How much of the indexed texts was searched for it, in words; empty if there are none."""
+        entry = self._lookup.resolve(expression, language)
+        if harvest := self.harvested(entry):
+            return f"In all, '{entry.form}' has {harvest.summary}"
+        corpora = self._resources.of(entry.language).corpora
+        if not corpora.texts:
+            return ""
+        words = about(sum(source.sizes["words"] for source in corpora.with_lines or corpora.all))
+        return (
+            f"Only a sample of {words} words was searched for '{entry.form}'. "
+            f"To search the rest, use {command('harvest')}."
         )
 
     def lack_of_lines(self, language: str | None = None) -> str | None:

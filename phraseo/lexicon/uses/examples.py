@@ -1,6 +1,7 @@
 """Ordering lines for people to read: likely to be the idiom, whole, and unlike each other."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -150,6 +151,14 @@ class Judged:
         weak = literal + unclear - np.mean(odds > PLAINLY_LITERAL)
         shares = (float(literal), float(unclear), float(weak), float(expected))
         return Estimate(*shares, self.informed, self._concrete)
+
+    def trusted(self) -> Found | None:
+        """The lines that are in no doubt; None if that is all of them, or if nothing tells."""
+        if not (self._is_judged and self.informed and (self.odds > DOUBTFUL).any()):
+            return None
+        kept = np.split(self.odds <= DOUBTFUL, np.cumsum([*map(len, self._parts)])[:-1])
+        parts = zip(self._parts, kept, strict=True)
+        return replace(self.found, parts=[part[own] for part, own in parts if own.any()])
 
     def best(self, limit: int) -> dict[int, str]:
         """The numbers of the lines for an article, each with the doubt about it, if any.

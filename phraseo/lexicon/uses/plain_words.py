@@ -1,5 +1,6 @@
 """What an expression's lines show, in sentences that need no knowledge of the measures."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -28,7 +29,10 @@ READ = 100
 """The usual words of a noun phrase are taken from so many lines."""
 _HOW_OFTEN = ((1, "always"), (0.9, "nearly always"), (0.6, "usually"), (0.3, "often"))
 _ONCE = "once"
-"""What one line shows is not said, since it is often a false match."""
+"""What one or two lines show is not said, since they are often false matches."""
+_WHOLLY = ("always", "nearly always", "never", "rarely")
+_UNVARIED = ("always", "never", _ONCE)
+_FREQUENCY = re.compile(r"^(nearly always|usually|often|sometimes|rarely( or never)?) ")
 _SOMETIMES, _NEARLY_ALL = 0.07, 0.95
 _UNTOLD = 2 / 3
 """With more weak verdicts than this, no number of literal lines is given."""
@@ -40,21 +44,26 @@ _OVERALL = ("More varied than", "More fixed than")
 _BY_WORDS = ("Its words are easier to replace than in", "Its words are harder to replace than in")
 
 
-def how_it_varies(found: Found, unchecked: bool) -> str:
+def how_it_varies(found: Found, unchecked: bool, trusted: Found | None = None) -> str:
     """As in: In these 14 uses: always “the beans”; rarely passive.
 
     If the lines are `unchecked`, what few of them show is left out. Those are often the literal
-    ones, or belong to another expression.
+    ones, or belong to another expression. If only some lines are `trusted`, what holds for just a
+    part of all the lines must hold for a part of those too.
     """
     left_out = (_ONCE, "sometimes", "rarely") if unchecked else (_ONCE,)
     if len(found) < MIN_USES:
         return ""
-    said = [
-        each
-        for each in (*_noun_wordings(found), *_constructions(found))
-        if not each.startswith(left_out)
-    ]
+    said = [each for each in _observations(found) if not each.startswith(left_out)]
+    if trusted is not None and not all(each.startswith(_WHOLLY) for each in said):
+        seen = _observations(trusted) if len(trusted) >= MIN_USES else []
+        partly = {_FREQUENCY.sub("", each) for each in seen if not each.startswith(_UNVARIED)}
+        said = [s for s in said if s.startswith(_WHOLLY) or _FREQUENCY.sub("", s) in partly]
     return f"In these {len(found):,} uses: {'; '.join(said)}." if said else ""
+
+
+def _observations(found: Found) -> list[str]:
+    return [*_noun_wordings(found), *_constructions(found)]
 
 
 def how_many_literal(estimate: Estimate, lines: int, others_labelled: bool) -> str:
@@ -127,7 +136,7 @@ def rounded(value: float) -> str:
 
 
 def _how_often(share: float, found: Found) -> str:
-    if round(share * len(found)) == 1:
+    if (lines := round(share * len(found))) == 1 or (lines == 2 and _SOMETIMES <= share < 1 / 2):
         return _ONCE
     if 0 < share < _PARSER_ERRORS:
         return "rarely or never"

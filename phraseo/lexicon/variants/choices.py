@@ -22,7 +22,7 @@ BESIDE = 2
 """An optional word that opens or ends a form stands at most so far from the matched words."""
 
 
-class Choice(NamedTuple):
+class HeldWording(NamedTuple):
     words: dict[int, str]
     """By component: the lemma of an alternative, or of an optional word that is there."""
     form: str
@@ -39,10 +39,10 @@ def open_places(entry: Entry) -> dict[int, list[str]]:
     }
 
 
-def spelled_out(view: LanguageView, entry: Entry) -> list[Choice]:
+def spelled_out(view: LanguageView, entry: Entry) -> list[HeldWording]:
     """First the entry with its first words and no optional one, and then the other choices."""
     if not (places := open_places(entry)):
-        return [Choice({}, entry.form, entry)]
+        return [HeldWording({}, entry.form, entry)]
     parts, free = entry.components, free_articles(entry)
     every = islice(product(*(["", *lemmas] for lemmas in places.values())), MAX_SPELLINGS)
     choices = ({at: w for at, w in zip(places, each, strict=True) if w} for each in every)
@@ -57,7 +57,7 @@ def spelled_out(view: LanguageView, entry: Entry) -> list[Choice]:
         else:
             form = wording(tree, {**added, **free})
         tree = with_substitutes(tree, (Substitute(*each) for each in swaps.items()))
-        found.append(Choice(words, form, replace(tree, form=form) if words else entry))
+        found.append(HeldWording(words, form, replace(tree, form=form) if words else entry))
     return found
 
 

@@ -1,6 +1,7 @@
 """The kinds of file that can be uploaded, how they begin, and importing them."""
 
 import os
+import re
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
@@ -16,6 +17,10 @@ from phraseo.model.source import ImportReport
 
 FIRST_ROWS, FIRST_COLUMNS, CELL = 8, 40, 160
 _SOURCE = ("name", "language", "licence", "replace")
+
+
+_SENTENCE = re.compile(rb"[^a-z\d\s][^\s:=]*(?: [^\s:=]+){4,}[.!?]\s*$")
+"""Five words or more, with no number before them and no gloss after them."""
 
 
 class FileKind(NamedTuple):
@@ -102,12 +107,15 @@ class ImportOrder:
 
 
 def guessed_kind(path: Path) -> str:
-    """By the file's name. Text is a list unless its lines are long."""
+    """By the file's name. Text is a list unless its lines are long, or are mostly sentences."""
     ending = files.suffix(path)
     if ending == ".txt":
         with suppress(InputError), files.open_binary(path) as stream:
             opening = stream.read(1 << 14)
-            if len(opening.split()) > 30 * (opening.count(b"\n") + 1):
+            lines = [line for line in opening.splitlines() if line.strip()]
+            if len(opening.split()) > 30 * len(lines) or (
+                sum(map(bool, map(_SENTENCE.match, lines))) > 0.8 * len(lines)
+            ):
                 return "text"
     return next((name for name, kind in KINDS.items() if ending in kind.endings.split()), "entries")
 
