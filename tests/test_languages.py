@@ -627,3 +627,12 @@ def test_an_adverbs_preposition_is_not_the_verbs(make_lexicon, tmp_path):
     lexicon = make_lexicon("fr")
     lexicon.import_corpus(write(tmp_path, sentences))
     assert texts(lexicon, "rêver de qc") == ["Il rêve de gloire"]
+
+
+def test_two_typed_words_are_no_pair_if_the_parser_misreads_the_noun(make_lexicon, tmp_path):
+    pretending = "Il//PRON/2/nsubj fait/faire/VERB/0/root semblant/sembler/VERB/2/xcomp"
+    trace = f"Le/le/DET/2/det/{ARTICLE} semblant//NOUN/0/root"
+    seeming = "Il//PRON/2/nsubj fait/faire/VERB/0/root sembler//VERB/2/xcomp"
+    lexicon = make_lexicon("fr")
+    lexicon.import_corpus(write(tmp_path, [pretending, trace] * 3 + [seeming]))
+    assert texts(lexicon, "faire semblant") == ["Il fait semblant"] * 3

@@ -15,7 +15,7 @@ from phraseo.model.language import feature_text
 from phraseo.model.patterns import VERB_ADJECTIVE, VERB_OBJECT, VERB_PARTICLE
 from phraseo.model.text import key, some
 
-WORD_LETTERS = 3
+WORD_LETTERS, MOSTLY_NOUN = 3, 0.85
 _JOINING = (VERB_OBJECT, VERB_ADJECTIVE, VERB_PARTICLE)
 _KEPT_FEATURES = ("Definite", "Polarity", "Poss", "PronType", "Reflex")
 
@@ -59,7 +59,9 @@ def analyse(form: str, vocabulary: Vocabulary, verbal: bool | None = None) -> En
         category,
         constraints=(Constraint("polarity", "negative", "required"),) if negated else (),
         flat_reason=flat_reason,
-        bare=category not in (None, *PHRASAL) and _is_bare(words),
+        bare=category not in (None, *PHRASAL)
+        and _is_bare(words)
+        and _is_counted(words, vocabulary),
     )
 
 
@@ -212,6 +214,16 @@ def _is_light(words: list[TypedWord], fixed: list[TypedWord], vocabulary: Vocabu
     if verb.lemma in language.event_verbs and is_verb and vocabulary.lemma(noun, "VERB") == noun:
         is_action = True
     return rest[0].upos == "NOUN" and is_action
+
+
+def _is_counted(words: list[TypedWord], vocabulary: Vocabulary) -> bool:
+    """Whether its pair has its uses. It has not if the parser takes *semblant* for a verb."""
+    if not vocabulary.language.genders:
+        return True
+    nouns = (word for word in words if word.upos == "NOUN")
+    seen = [(each, word.lemma) for word in nouns for each in vocabulary.readings(word.key)]
+    own = sum(each.count for each, lemma in seen if (each.upos, each.lemma) == ("NOUN", lemma))
+    return own >= MOSTLY_NOUN * sum(each.count for each, _ in seen)
 
 
 def _is_bare(words: list[TypedWord]) -> bool:
