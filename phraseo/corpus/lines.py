@@ -74,15 +74,16 @@ def example_quality(shard: Shard, sentences: Array, allowed: Collection[str] = (
     starts, stops = shard.starts[sentences], shard.starts[sentences + 1]
     owners, words = spread(starts, stops)
     tags, roles, lengths = shard.tags(words), shard.roles(words), stops - starts
+    lemmas = shard.lemma[words]
 
     def count(chosen: Array) -> Array:
         return np.bincount(owners, chosen, len(sentences))
 
-    rare = shard.lemma_frequencies(shard.lemma[words].astype(np.intp)) <= RARE_USES
+    rare = shard.lemma_frequencies(lemmas.astype(np.intp)) <= RARE_USES
     odd = np.isin(tags, [TAG["X"], TAG["SYM"], TAG["NUM"], TAG["PROPN"]])
     marks = np.maximum(count(tags == TAG["PUNCT"]) - 2, 0)
     rude = shard.lemmas.find_all([*language(shard.language).offensive_words.difference(allowed)])
-    offensive = count(is_in(shard.lemma[words], rude)) > 0
+    offensive = count(is_in(lemmas, rude)) > 0
     opening, second, before_last, last = (
         shard.texts("forms", np.clip(each, starts, stops - 1))
         for each in (starts, starts + 1, stops - 2, stops - 1)
@@ -99,9 +100,9 @@ def example_quality(shard: Shard, sentences: Array, allowed: Collection[str] = (
     leans = np.isin(shard.tags(starts), [TAG["CCONJ"], TAG["SCONJ"]])
     whole = opens & closes & (has_subject | is_clause) & (lengths >= FEWEST_WORDS)
     whole &= (capital | ~_among_capitals(shard, sentences)) & (count(_run_on(shard, words)) == 0)
-    brackets = (shard.lemma[words] == shard.lemmas.find(mark) for mark in "()")
+    brackets = (lemmas == shard.lemmas.find(mark) for mark in "()")
     whole &= np.equal(*map(count, brackets))
-    whole &= count(shard.lemma[words] == shard.lemmas.find("\ufffd")) == 0  # a lost character
+    whole &= count(lemmas == shard.lemmas.find("\ufffd")) == 0  # a lost character
     score = np.exp(-(np.log(lengths / IDEAL_WORDS) ** 2)) * 0.85 ** (count(rare | odd) + marks)
     score *= 0.5 ** (4 - (opens * 1 + closes + has_subject + is_clause))
     score *= 0.6 ** (~capital * 1 + quoted + leans)

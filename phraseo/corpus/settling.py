@@ -84,10 +84,9 @@ def settle(shards: Sequence[Shard], batch: Batch, totals: Totals) -> None:
         )
         held = [*held, each] if rows <= HELD_ROWS else []
     is_bare = (typed == _NOT_DEFINITE[0]) & (definite >= ESTABLISHED)
-    outnumbered = (like >= ESTABLISHED) & (
-        (definite > like) | is_bare & (unlike > VARIATION * like)
-    )
-    narrow = np.where(batch.defined, unlike > VARIATION * like, outnumbered) & ~batch.free
+    varied = unlike > VARIATION * like
+    outnumbered = (like >= ESTABLISHED) & ((definite > like) | (is_bare & varied))
+    narrow = np.where(batch.defined, varied, outnumbered) & ~batch.free
     narrow &= passive < np.maximum(PASSIVE * like, 2)
     beside = np.flatnonzero(narrow & side_by_side).tolist()
     clear = {key: n for key, n in parses.items() if n >= CLEAR_SHARE * worded[key >> 32]}

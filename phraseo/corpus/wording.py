@@ -113,7 +113,7 @@ class Wording(Bound):
             numbers, places, lemmas = zip(*batch.borrowed, strict=True)
             cells = np.array(numbers) * batch.width + places
             own = self.template * batch.width + np.arange(len(self.words))[:, None]
-            foreign = np.isin(
+            foreign = is_in(
                 own << 32 | self.shard.lemma[self.words],
                 cells << 32 | self.shard.lemmas.find_all(lemmas),
             )

@@ -45,9 +45,9 @@ class Language:
     state_prepositions: Words = frozenset()
     offensive_words: Words = frozenset()
     formula_glosses: Words = frozenset()
+    """The first words of definitions that say what a speaker does with an expression."""
     interjection_glosses: Words = frozenset()
     prepositional_adverbs: Words = frozenset()
-    """The first words of definitions that say what a speaker does with an expression."""
     action_noun_endings: Words = frozenset()
     action_nouns: Words = frozenset()
     negative_words: Words = frozenset()

@@ -14,7 +14,8 @@ from phraseo.corpus.counts import COUNTS_FILE, PairCounts
 from phraseo.corpus.matcher import Matches, Unsettled, all_candidates
 from phraseo.corpus.settling import Totals, settle
 from phraseo.corpus.shard import Shard, open_corpus
-from phraseo.corpus.templates import Template, Typed, template_of
+from phraseo.corpus.template_making import Typed, template_of
+from phraseo.corpus.templates import Template
 from phraseo.errors import NotFoundError, suggestion
 from phraseo.interface import command, option
 from phraseo.lexicon.resources.harvested import HarvestedText, HarvestRecord

@@ -123,11 +123,11 @@ class Concordance:
     def coverage(self, expression: Expression, language: str | None = None) -> str:
         """How much of the indexed texts was searched for it, in words; empty if there are none."""
         entry = self._lookup.resolve(expression, language)
-        if harvest := self.harvested(entry):
-            return f"In all, '{entry.form}' has {harvest.summary}"
         corpora = self._resources.of(entry.language).corpora
         if not corpora.texts:
             return ""
+        if harvest := self.harvested(entry):
+            return f"In all, '{entry.form}' has {harvest.summary}"
         words = about(sum(source.sizes["words"] for source in corpora.with_lines or corpora.all))
         return (
             f"Only a sample of {words} words was searched for '{entry.form}'. "
@@ -144,9 +144,7 @@ class Concordance:
             return found
         wanted = one_of(selection.usage, USAGES, "usage")
         kept = np.array([line.predicted == wanted for line in self.lines(found, None, 0, True)])
-        cuts = np.cumsum([len(part) for part in found.parts])[:-1]
-        parts = zip(found.parts, np.split(kept, cuts), strict=True)
-        return replace(found, parts=[part[chosen] for part, chosen in parts if chosen.any()])
+        return found.only(kept)
 
     def lines(
         self, found: Found, chosen: Array | None, context: int = 0, predict: bool = False

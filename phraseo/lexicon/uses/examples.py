@@ -1,7 +1,6 @@
 """Ordering lines for people to read: likely to be the idiom, whole, and unlike each other."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -156,9 +155,7 @@ class Judged:
         """The lines that are in no doubt; None if that is all of them, or if nothing tells."""
         if not (self._is_judged and self.informed and (self.odds > DOUBTFUL).any()):
             return None
-        kept = np.split(self.odds <= DOUBTFUL, np.cumsum([*map(len, self._parts)])[:-1])
-        parts = zip(self._parts, kept, strict=True)
-        return replace(self.found, parts=[part[own] for part, own in parts if own.any()])
+        return self.found.only(self.odds <= DOUBTFUL)
 
     def best(self, limit: int) -> dict[int, str]:
         """The numbers of the lines for an article, each with the doubt about it, if any.

@@ -14,7 +14,7 @@ from phraseo.arrays import Array, Strings, distinct, is_in, spread
 from phraseo.corpus.batch import Batch
 from phraseo.corpus.matcher import Matches, better_templates
 from phraseo.corpus.shard import Shard
-from phraseo.corpus.templates import Typed
+from phraseo.corpus.template_making import Typed
 from phraseo.lexicon.storage.cache import Stored
 from phraseo.model.entry import Entry
 from phraseo.model.shapes import is_fixed

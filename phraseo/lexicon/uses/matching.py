@@ -64,6 +64,12 @@ class Found:
     def labels(self, matches: Matches) -> list[str | None]:
         return labels_of(matches, self.line_labels)
 
+    def only(self, kept: Array) -> "Found":
+        """`kept` has a value for each line."""
+        cuts = np.cumsum([*map(len, self.parts)])[:-1]
+        parts = zip(self.parts, np.split(kept, cuts), strict=True)
+        return replace(self, parts=[part[own] for part, own in parts if own.any()])
+
     @cached_property
     def thinned(self) -> "Found":
         """At most about `SAMPLE` of its lines, spread evenly."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from phraseo.arrays import Array, is_in
 from phraseo.corpus.frames import Frame, count_fillers
-from phraseo.corpus.templates import typed_determiner
+from phraseo.corpus.template_making import typed_determiner
 from phraseo.lexicon.resources.view import LanguageView
 from phraseo.lexicon.uses.matching import Matching
 from phraseo.lexicon.variants.entry_index import EntryIndex, IndexedEntry
