@@ -52,7 +52,8 @@ class ArticleWriter:
             *constraints(general, entry, self.book),
         ]
         paragraphs += self._note("varies", listed(varying, " "))
-        if (family := self.families.get(entry.id, ""))[-1:].isdigit():  # or it has no counts
+        family = self.families.get(entry.id, "")
+        if any(member[-1:].isdigit() for member in family.split(" / ")):  # or none has a count
             paragraphs += self._note("family", [Run("mention", family, entry.language)])
         paragraphs += self._text("usage", entry.usage)
         paragraphs += self._text("origin", entry.origin)
